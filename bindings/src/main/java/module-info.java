@@ -1,0 +1,8 @@
+/** The raw native functions that Gatun calls. Their misuse can crash the JVM. */
+module dev.gatun.bindings {
+    requires static org.jspecify;
+
+    exports dev.gatun.bindings;
+    exports dev.gatun.bindings.cuda;
+    exports dev.gatun.bindings.libc;
+}

@@ -1,0 +1,141 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.gatun</groupId>
+    <artifactId>gatun-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>gatun-cli</artifactId>
+  <description>The gatun command.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.gatun</groupId>
+      <artifactId>gatun-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <properties>
+    <bundle.name>gatun</bundle.name>
+    <bundle.main>dev.gatun.cli.Main</bundle.main>
+    <test.tools>${project.build.directory}/test-tools</test.tools>
+  </properties>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>${project.basedir}/..</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+          <include>NOTICE</include>
+        </includes>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>test-tools</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${test.tools}</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.jacoco</groupId>
+                  <artifactId>org.jacoco.agent</artifactId>
+                  <version>0.8.14</version>
+                  <classifier>runtime</classifier>
+                  <destFileName>jacoco-agent.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.junit.platform</groupId>
+                  <artifactId>junit-platform-console-standalone</artifactId>
+                  <version>${junit.platform.version}</version>
+                  <destFileName>junit-console.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>module-path</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeArtifactIds>picocli</excludeArtifactIds>
+              <outputProperty>runtime.modulePath</outputProperty>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Tests named *IT start JVMs on the packaged jars. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <gatun.test.root>${project.basedir}/..</gatun.test.root>
+            <gatun.test.cliJar>${project.build.directory}/${bundle.name}.jar</gatun.test.cliJar>
+            <gatun.test.modulePath>${runtime.modulePath}</gatun.test.modulePath>
+            <gatun.test.jacocoAgent>${test.tools}/jacoco-agent.jar</gatun.test.jacocoAgent>
+            <gatun.test.junitConsole>${test.tools}/junit-console.jar</gatun.test.junitConsole>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- GATUN_TEST_JDK22 names the home of a JDK 22, on which the packaging tests then run too. -->
+    <profile>
+      <id>jdk22</id>
+      <activation>
+        <property>
+          <name>env.GATUN_TEST_JDK22</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <gatun.test.jdk22>${env.GATUN_TEST_JDK22}</gatun.test.jdk22>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>

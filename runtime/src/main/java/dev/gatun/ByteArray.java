@@ -1,0 +1,63 @@
+package dev.gatun;
+
+import dev.gatun.runtime.launch.Allocation;
+
+/**
+ * An array of {@code byte} in a device's memory.
+ *
+ * @see Device#bytes(long)
+ * @see Device#bytes(byte[])
+ */
+public final class ByteArray extends DeviceArray<byte[]> {
+    ByteArray(Device device, Allocation allocation) {
+        super(device, allocation, byte[].class);
+    }
+
+    /**
+     * Reads an element, in a kernel or on the host.
+     *
+     * @param index the element's index
+     * @return its value
+     * @throws IndexOutOfBoundsException if the index is negative or not less than {@link #length()}
+     * @throws IllegalStateException if this array is closed
+     */
+    public byte get(int index) {
+        return get((long) index);
+    }
+
+    /**
+     * Reads an element, in a kernel or on the host.
+     *
+     * @param index the element's index
+     * @return its value
+     * @throws IndexOutOfBoundsException if the index is negative or not less than {@link #length()}
+     * @throws IllegalStateException if this array is closed
+     */
+    public byte get(long index) {
+        return (byte) load(index, Byte.BYTES);
+    }
+
+    /**
+     * Writes an element, in a kernel or on the host.
+     *
+     * @param index the element's index
+     * @param value its new value
+     * @throws IndexOutOfBoundsException if the index is negative or not less than {@link #length()}
+     * @throws IllegalStateException if this array is closed
+     */
+    public void set(int index, byte value) {
+        set((long) index, value);
+    }
+
+    /**
+     * Writes an element, in a kernel or on the host.
+     *
+     * @param index the element's index
+     * @param value its new value
+     * @throws IndexOutOfBoundsException if the index is negative or not less than {@link #length()}
+     * @throws IllegalStateException if this array is closed
+     */
+    public void set(long index, byte value) {
+        store(index, Byte.BYTES, value);
+    }
+}

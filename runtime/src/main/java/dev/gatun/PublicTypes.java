@@ -1,0 +1,44 @@
+package dev.gatun;
+
+import dev.gatun.jit.ir.Element;
+import dev.gatun.jit.ir.Space;
+import dev.gatun.jit.lift.Intrinsics;
+import dev.gatun.runtime.launch.Allocation;
+import dev.gatun.runtime.launch.ApiTypes;
+import org.jspecify.annotations.Nullable;
+
+/** Explains this package's types to the launch path and, through it, to the compiler. */
+enum PublicTypes implements ApiTypes {
+    INSTANCE;
+
+    /** Built by the first compilation, so that opening a device does not wait for it. */
+    private static final class Table {
+        static final Intrinsics INTRINSICS = Intrinsics.standard()
+                .withDeviceArray(ByteArray.class, Element.BYTE)
+                .withDeviceArray(ShortArray.class, Element.SHORT)
+                .withDeviceArray(IntArray.class, Element.INT)
+                .withDeviceArray(LongArray.class, Element.LONG)
+                .withDeviceArray(FloatArray.class, Element.FLOAT)
+                .withDeviceArray(DoubleArray.class, Element.DOUBLE);
+    }
+
+    @Override
+    public Intrinsics intrinsics() {
+        return Table.INTRINSICS;
+    }
+
+    @Override
+    public Class<?> kernelInterface(Space space) {
+        return switch (space) {
+            case LINE -> IndexKernel.class;
+            case PLANE -> IndexKernel2D.class;
+            case VOLUME -> IndexKernel3D.class;
+            case LONG_LINE -> LongIndexKernel.class;
+        };
+    }
+
+    @Override
+    public @Nullable Allocation allocationOf(Object value) {
+        return value instanceof DeviceArray<?> array ? array.allocation() : null;
+    }
+}

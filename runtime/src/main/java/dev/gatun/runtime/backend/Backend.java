@@ -1,0 +1,18 @@
+package dev.gatun.runtime.backend;
+
+/**
+ * One open device. It is called from many threads at once, but never after or during {@link #close}.
+ *
+ * <p>Sizes, indices and lifetimes have been checked by the caller. A failure is a {@link dev.gatun.DeviceException}.
+ */
+public sealed interface Backend permits CompiledBackend, JavaBackend {
+    String name();
+
+    String description();
+
+    /** Returns memory that is already zero for every thread and channel. The size may be 0. */
+    Buffer allocate(long bytes);
+
+    /** Called once, when all buffers, code and channels have been given back. Does not throw. */
+    void close();
+}

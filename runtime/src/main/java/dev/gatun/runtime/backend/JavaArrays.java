@@ -1,0 +1,85 @@
+package dev.gatun.runtime.backend;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.reflect.Array;
+
+/**
+ * Treats a Java array of any primitive type as a run of bytes, with one byte for a {@code boolean}. Offsets and sizes
+ * are in bytes, and are multiples of the element's size.
+ */
+public final class JavaArrays {
+    /** The collector waits for a bulk copy, so one takes well under a millisecond. */
+    private static final int PIECE_BYTES = 1 << 20;
+
+    private JavaArrays() {}
+
+    public static long byteSize(Object array) {
+        return Array.getLength(array) * layout(array).byteSize();
+    }
+
+    /** Returns a segment over the array, which must not be a {@code boolean[]}: the JDK has no such segment. */
+    public static MemorySegment segment(Object array) {
+        if (array instanceof float[] floats) {
+            return MemorySegment.ofArray(floats);
+        } else if (array instanceof int[] ints) {
+            return MemorySegment.ofArray(ints);
+        } else if (array instanceof double[] doubles) {
+            return MemorySegment.ofArray(doubles);
+        } else if (array instanceof long[] longs) {
+            return MemorySegment.ofArray(longs);
+        } else if (array instanceof byte[] bytes) {
+            return MemorySegment.ofArray(bytes);
+        } else if (array instanceof short[] shorts) {
+            return MemorySegment.ofArray(shorts);
+        }
+        return MemorySegment.ofArray((char[]) array);
+    }
+
+    public static void copyOut(Object array, long arrayOffset, MemorySegment target, long targetOffset, long bytes) {
+        if (array instanceof boolean[] flags) {
+            for (int i = 0; i < (int) bytes; i++) {
+                target.set(ValueLayout.JAVA_BYTE, targetOffset + i, flags[(int) arrayOffset + i] ? (byte) 1 : 0);
+            }
+            return;
+        }
+        ValueLayout layout = layout(array);
+        int shift = Long.numberOfTrailingZeros(layout.byteSize());
+        for (long done = 0; done < bytes; done += PIECE_BYTES) {
+            int count = (int) (Math.min(PIECE_BYTES, bytes - done) >> shift);
+            MemorySegment.copy(array, (int) ((arrayOffset + done) >> shift), target, layout, targetOffset + done, count);
+        }
+    }
+
+    public static void copyIn(MemorySegment source, long sourceOffset, Object array, long arrayOffset, long bytes) {
+        if (array instanceof boolean[] flags) {
+            for (int i = 0; i < (int) bytes; i++) {
+                flags[(int) arrayOffset + i] = source.get(ValueLayout.JAVA_BYTE, sourceOffset + i) != 0;
+            }
+            return;
+        }
+        ValueLayout layout = layout(array);
+        int shift = Long.numberOfTrailingZeros(layout.byteSize());
+        for (long done = 0; done < bytes; done += PIECE_BYTES) {
+            int count = (int) (Math.min(PIECE_BYTES, bytes - done) >> shift);
+            MemorySegment.copy(source, layout, sourceOffset + done, array, (int) ((arrayOffset + done) >> shift), count);
+        }
+    }
+
+    private static ValueLayout layout(Object array) {
+        if (array instanceof float[]) {
+            return ValueLayout.JAVA_FLOAT;
+        } else if (array instanceof int[]) {
+            return ValueLayout.JAVA_INT;
+        } else if (array instanceof double[]) {
+            return ValueLayout.JAVA_DOUBLE;
+        } else if (array instanceof long[]) {
+            return ValueLayout.JAVA_LONG;
+        } else if (array instanceof byte[] || array instanceof boolean[]) {
+            return ValueLayout.JAVA_BYTE;
+        } else if (array instanceof short[]) {
+            return ValueLayout.JAVA_SHORT;
+        }
+        return ValueLayout.JAVA_CHAR;
+    }
+}

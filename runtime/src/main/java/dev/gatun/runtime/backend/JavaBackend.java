@@ -1,0 +1,9 @@
+package dev.gatun.runtime.backend;
+
+import dev.gatun.jit.ir.Space;
+
+/** A device that calls the kernel object itself. */
+public non-sealed interface JavaBackend extends Backend {
+    /** Runs every item of a range that has some, inside a {@link KernelScope}, and throws the first exception. */
+    void run(Object body, Space space, long width, long height, long depth);
+}

@@ -1,0 +1,9 @@
+/** Runs Java lambdas as native code on SIMD CPUs and on GPUs. Start with {@link dev.gatun}. */
+module dev.gatun.runtime {
+    requires dev.gatun.bindings;
+    requires dev.gatun.jit;
+    requires dev.gatun.x86;
+    requires static transitive org.jspecify;
+
+    exports dev.gatun;
+}

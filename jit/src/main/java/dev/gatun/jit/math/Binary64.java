@@ -48,7 +48,7 @@ final class Binary64 {
                 Double.doubleToRawLongBits(x) + (Double.doubleToRawLongBits(kPlusRounder) << FRACTION_BITS));
     }
 
-    /** x 2^k for an integer k up to 2000 in size. Overflows and underflows as one multiplication would if x is near 1. */
+    /** x 2^k for x near 1 and an integer k up to 2000 in size, rounded once where it underflows. */
     static double scale(double x, double k) {
         double half = Math.fma(k, 0.5, ROUNDER) - ROUNDER;
         return x * powerOfTwo(half) * powerOfTwo(k - half);

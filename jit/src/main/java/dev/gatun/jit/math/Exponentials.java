@@ -38,11 +38,14 @@ public final class Exponentials {
 
     /** As {@link Math#sinh}. */
     public static double sinh(double x) {
-        // With t = e^x - 1, sinh x = t / 2 + t / (2 (t + 1)). Halving first keeps the largest results finite.
+        // With t = e^x - 1 and ratio = t / (t + 1), sinh x = t - ratio t / 2 = t / 2 + ratio / 2. Each form is used
+        // where
+        // its second term is small. Halving t first keeps the largest results finite.
         double size = Math.abs(x);
         double half = scaledExpm1(atMost(size, SATURATION), -1);
         double finite = atMost(half, 0x1p60);
-        double result = Math.fma(0.5, finite / (finite + 0.5), half);
+        double ratio = finite / (finite + 0.5);
+        double result = half < 0.5 ? Math.fma(-half, ratio, 2 * half) : Math.fma(0.5, ratio, half);
         return size < 0x1p-27 ? x : Math.copySign(result, x);
     }
 
@@ -59,10 +62,11 @@ public final class Exponentials {
         // With t = e^2x - 1, tanh x = t / (t + 2), which rounds to 1 from 19.1 on.
         double t = scaledExpm1(2 * atMost(Math.abs(x), 20), 0);
         double divisor = t + 2;
-        double quotient = t / divisor;
-        // The exact residual t - quotient (t + 2) undoes both roundings, and 1 / (t + 2) = (1 - quotient) / 2.
-        double residual = Math.fma(-quotient, t - (divisor - 2), Math.fma(-quotient, divisor, t));
-        return Math.copySign(Math.fma(residual, Math.fma(-0.5, quotient, 0.5), quotient), x);
+        double divisorLow = t > 2 ? (t - divisor) + 2 : (2 - divisor) + t;
+        double inverse = 1 / divisor;
+        double quotient = t * inverse;
+        double residual = Math.fma(-quotient, divisorLow, Math.fma(-quotient, divisor, t));
+        return Math.copySign(Math.fma(residual, inverse, quotient), x);
     }
 
     /**
@@ -76,9 +80,12 @@ public final class Exponentials {
             return saturated(x);
         }
         double grid = Math.abs(x) < 0.25 ? 0.5 * x : 0.1875;
-        double k = nearestPower(x);
-        double r = Math.fma(k, -LN2, x);
-        double rLow = Math.fma(k, -LN2_LOW, (low + grid) - grid);
+        double snapped = (low + grid) - grid;
+        // A point halfway between two doubles is reached from both, and must be split the same way from each.
+        double head = x + snapped;
+        double k = nearestPower(head);
+        double r = Math.fma(k, -LN2, head);
+        double rLow = Math.fma(k, -LN2_LOW, (x - head) + snapped);
         return Binary64.scale(plusExpm1(1, 0, r, rLow), k);
     }
 

@@ -101,7 +101,7 @@ public final class InverseTrigonometry {
         return sum(Math.fma(sign, turn, octants), sign, t, Math.fma(t * z, p, Math.fma(-z, tLow, tLow)));
     }
 
-    /** octants pi / 4 + factor (head + tail). {@code QUARTER_PI} ends in three zero bits, so its multiples are exact. */
+    /** octants pi / 4 + factor (head + tail). {@code QUARTER_PI} ends in three zero bits, so base is exact. */
     private static double sum(double octants, double factor, double head, double tail) {
         double base = octants * QUARTER_PI;
         double sum = Math.fma(factor, head, base);

@@ -36,7 +36,7 @@ class CudaSearchTest {
 
     @Test
     void aDriverOutsideTheSystemsSearchIsFoundAndLacksOnlyWhatItLacks() throws InterruptedException {
-        buildDriver("cuGetProcAddress_v2");
+        buildDriver("int cuGetProcAddress_v2(void) { return 0; }");
         Library library = search(folder.resolve("absent"), folder);
         assertNotEquals(0, library.address("cuGetProcAddress_v2").address());
         var error = assertThrows(UnsatisfiedLinkError.class, () -> library.address("cuCtxCreate_v4"));
@@ -45,14 +45,14 @@ class CudaSearchTest {
 
     @Test
     void aDriverOlderThanCuda12IsRefused() throws InterruptedException {
-        buildDriver("cuGetProcAddress");
+        buildDriver("int cuGetProcAddress(void) { return 0; }");
         String reason = reason(search(folder));
         assertTrue(reason.contains("older than CUDA 12.0"), reason);
     }
 
     @Test
-    void aDriverThatCannotBeLoadedIsNotCalledAbsent() throws IOException {
-        Files.createDirectory(folder.resolve(FILE));
+    void aDriverThatCannotBeLoadedIsNotCalledAbsent() throws InterruptedException {
+        buildDriver("extern int undefined; int cuGetProcAddress_v2(void) { return undefined; }");
         String reason = reason(search(folder));
         assertTrue(reason.startsWith(folder.resolve(FILE) + " cannot be loaded"), reason);
     }
@@ -65,9 +65,9 @@ class CudaSearchTest {
         return assertInstanceOf(Library.Missing.class, library).reason();
     }
 
-    private void buildDriver(String function) throws InterruptedException {
+    private void buildDriver(String source) throws InterruptedException {
         try {
-            Files.writeString(folder.resolve("driver.c"), "int " + function + "(void) { return 0; }\n");
+            Files.writeString(folder.resolve("driver.c"), source);
             Process compiler = new ProcessBuilder("cc", "-shared", "-fPIC", "-o", FILE, "driver.c")
                     .directory(folder.toFile())
                     .start();

@@ -1,0 +1,51 @@
+package dev.gatun.cli;
+
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of the gatun command. */
+@Command(
+        name = "gatun",
+        description = "Runs Java lambdas as native code on SIMD CPUs and on GPUs.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        subcommands = {RunCommand.class, DevicesCommand.class})
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        CommandLine command = new CommandLine(new Main()).setExpandAtFiles(false);
+        command.setExecutionExceptionHandler(Main::report);
+        // All that follows the file belongs to the program.
+        Objects.requireNonNull(command.getSubcommands().get("run")).setStopAtPositional(true);
+        int status = command.execute(args);
+        // After a success, the threads that a program started are left to finish.
+        if (status != ExitCode.OK) {
+            System.exit(status);
+        }
+    }
+
+    private static int report(Exception failure, CommandLine command, ParseResult parsed) throws Exception {
+        if (!(failure instanceof BadInputException)) {
+            throw failure;
+        }
+        command.getErr().println(failure.getMessage());
+        return ExitCode.USAGE;
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = Main.class.getPackage().getImplementationVersion();
+            return new String[] {
+                "gatun " + Objects.requireNonNullElse(version, "(not packaged)") + " on Java " + Runtime.version()
+            };
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package dev.gatun.jmh;
+
+import dev.gatun.Device;
+import dev.gatun.DeviceException;
+import dev.gatun.DeviceInfo;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.runner.RunnerException;
+
+/** The entry point of {@code scripts/bench}. */
+public final class Bench {
+    private static final String USAGE = """
+            usage: scripts/bench [DEVICE] [SECTION...]
+
+            DEVICE is cpu, cuda:N or jvm; the best one if left out. All sections run if none is named.
+
+              workloads   six kernels beside a parallel stream, and ISPC (cpu) or nvcc (cuda)
+              launch      the cost of a blocking launch; on cuda, beside cuLaunchKernel and a wait in C
+              startup     from main to the first result, in fresh JVMs
+              captured    saxpy over captured float[] beside a parallel stream
+
+            The baselines need ispc and g++, or nvcc, on the PATH.""";
+
+    private enum Section {
+        WORKLOADS,
+        LAUNCH,
+        STARTUP,
+        CAPTURED;
+
+        String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+
+        void run(String device) throws IOException, RunnerException {
+            switch (this) {
+                case WORKLOADS -> WorkloadReport.print(device);
+                case LAUNCH -> LatencyReport.printLaunches(device);
+                case STARTUP -> StartupReport.print(device);
+                case CAPTURED -> LatencyReport.printCaptured(device);
+            }
+        }
+    }
+
+    private Bench() {}
+
+    public static void main(String[] args) {
+        Locale.setDefault(Locale.ROOT);
+        Set<Section> sections = EnumSet.noneOf(Section.class);
+        String name = null;
+        for (String argument : args) {
+            Optional<Section> section = Arrays.stream(Section.values())
+                    .filter(candidate -> candidate.word().equals(argument))
+                    .findFirst();
+            if (section.isPresent()) {
+                sections.add(section.get());
+            } else if (argument.equals("--help") || argument.equals("-h")) {
+                System.out.println(USAGE);
+                return;
+            } else if (name == null) {
+                name = argument;
+            } else {
+                System.err.printf("bench: %s is not a section%n%s%n", argument, USAGE);
+                System.exit(2);
+            }
+        }
+        System.exit(run(name, sections.isEmpty() ? EnumSet.allOf(Section.class) : sections));
+    }
+
+    private static int run(@Nullable String name, Set<Section> sections) {
+        DeviceInfo device;
+        try (Device opened = name == null ? Device.best() : Device.open(name)) {
+            device = opened.info();
+        } catch (IllegalArgumentException | DeviceException e) {
+            System.err.printf("bench: %s%n%s%n", e.getMessage(), USAGE);
+            return 2;
+        }
+        int cores = Runtime.getRuntime().availableProcessors();
+        System.out.printf("%s; %d cores; Java %s%n", device, cores, Runtime.version());
+
+        int status = 0;
+        for (Section section : sections) {
+            System.out.println();
+            try {
+                section.run(device.name());
+            } catch (IOException | RunnerException e) {
+                System.err.println("bench: the section " + section.word() + " failed");
+                e.printStackTrace(System.err);
+                status = 1;
+            }
+        }
+        return status;
+    }
+}

@@ -1,0 +1,46 @@
+package dev.gatun.jmh;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class WorkloadReportTest {
+    private static final String JAVA = """
+            saxpy      stream     2.000 ms  gatun     1.000 ms  2.00x
+            mandelbrot stream 16000.000 ms  gatun  2000.000 ms  8.00x
+            geometric mean 4.00x
+            """;
+
+    @Test
+    void ratiosAreGatunsSpeedAndTheirMeanIsGeometric() throws IOException {
+        Timings peer = Timings.parse("saxpy      ispc     0.250 ms\nmandelbrot ispc  2000.000 ms\n", "ispc");
+        assertEquals(
+                List.of(
+                        "gatun stream ispc vs stream vs ispc",
+                        "saxpy 1.000 2.000 0.250 2.00x 0.25x",
+                        "mandelbrot 2000.000 16000.000 2000.000 8.00x 1.00x",
+                        "geometric mean 4.00x 0.50x"),
+                rows(Optional.of(peer)));
+    }
+
+    @Test
+    void aMissingPeerLeavesItsColumnsEmpty() throws IOException {
+        assertEquals("saxpy 1.000 2.000 - 2.00x -", rows(Optional.empty()).get(1));
+    }
+
+    @Test
+    void outputWithoutTimesIsAnError() {
+        assertThrows(IOException.class, () -> Timings.parse(JAVA, "nvcc"));
+    }
+
+    private static List<String> rows(Optional<Timings> peer) throws IOException {
+        return WorkloadReport.table(Timings.parse(JAVA, "gatun"), Timings.parse(JAVA, "stream"), "ispc", peer)
+                .lines()
+                .map(row -> row.strip().replaceAll(" +", " "))
+                .toList();
+    }
+}

@@ -126,6 +126,23 @@ class LauncherIT {
     }
 
     @Test
+    void aFileNameThatIsNotAsciiOpensInTheCLocale() throws IOException {
+        Files.writeString(
+                folder.resolve("source"), "class A { public static void main(String[] a) { System.out.println(1); } }");
+        // The shell spells the name, since this JVM may be in that locale too.
+        executable(folder.resolve("start"), """
+                name=$'caf\\xc3\\xa9.java'
+                cp source "$name"
+                LC_ALL=C "$1" run "$name"
+                rm "$name"
+                """);
+        assertEquals(
+                List.of("1"),
+                launch(folder.resolve("start"), checkout.resolve("gatun").toString())
+                        .lines());
+    }
+
+    @Test
     void anOldJavaHomeIsPassedOver() throws IOException {
         Path old = Files.createDirectories(folder.resolve("jdk17/bin"));
         executable(old.resolve("java"), "exit 17");

@@ -78,7 +78,8 @@ final class TestSummary {
             passed++;
             return;
         }
-        String reason = message(skip).replaceFirst("^(org\\.opentest4j\\.\\w+: )?(Assumption failed: )?", "");
+        String reason = message(skip)
+                .replaceFirst("^(parent was skipped: )?(org\\.opentest4j\\.\\w+: )?(Assumption failed: )?", "");
         if (allowed.matcher(reason).lookingAt()) {
             skipped++;
             String method = name.replaceFirst("[(\\[].*", "");

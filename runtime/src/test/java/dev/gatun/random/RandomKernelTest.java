@@ -1,0 +1,73 @@
+package dev.gatun.random;
+
+import static org.junit.jupiter.api.Assertions.assertAll;
+
+import dev.gatun.Device;
+import dev.gatun.conformance.Concurrently;
+import dev.gatun.conformance.DeviceSuite;
+import dev.gatun.conformance.Launch;
+import dev.gatun.conformance.Oracle;
+import dev.gatun.conformance.SourceLoader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/**
+ * Compares random kernels with the JVM. The kernels have the seeds from {@code gatun.test.seed} on, and {@code
+ * gatun.test.kernels} says how many there are.
+ */
+class RandomKernelTest extends DeviceSuite {
+    /** Kernels for each run of javac, which is slow to start. */
+    private static final int BATCH = 10;
+
+    /** Each kernel runs again with other sizes and values, which may prove other checks. */
+    private static final int LAUNCHES = 2;
+
+    @TestFactory
+    Stream<DynamicTest> randomKernelsAgreeWithTheJvm() {
+        long first = Long.getLong("gatun.test.seed", 0);
+        int count = Integer.getInteger("gatun.test.kernels", !FULL ? 200 : deviceName.equals("cpu") ? 5000 : 1000);
+        return Concurrently.run(IntStream.iterate(0, k -> k < count, k -> k + BATCH)
+                .mapToObj(k -> batch(first + k, first + Math.min(k + BATCH, count) - 1)));
+    }
+
+    private DynamicTest batch(long first, long last) {
+        return DynamicTest.dynamicTest("seeds " + first + " to " + last + " on " + deviceName, () -> {
+            Map<String, String> sources = new LinkedHashMap<>();
+            for (long seed = first; seed <= last; seed++)
+                sources.put(KernelSource.className(seed), KernelSource.of(seed));
+            SourceLoader loader = new SourceLoader(sources);
+            try (Device jvm = Device.open("jvm")) {
+                assertAll(LongStream.rangeClosed(first, last).mapToObj(seed -> () -> check(loader, jvm, seed)));
+            }
+        });
+    }
+
+    private void check(SourceLoader loader, Device jvm, long seed) throws ClassNotFoundException, IOException {
+        var factory = loader.method(KernelSource.className(seed), "launch");
+        for (int k = 0; k < LAUNCHES; k++) {
+            try (Inputs inputs = new Inputs(device, seed * LAUNCHES + k);
+                    Inputs twin = new Inputs(jvm, seed * LAUNCHES + k)) {
+                Launch launch = (Launch) SourceLoader.call(factory, inputs);
+                try {
+                    Oracle.check(device, launch, (Launch) SourceLoader.call(factory, twin));
+                } catch (AssertionError e) {
+                    Path file =
+                            Files.createTempDirectory("gatun-random").resolve(KernelSource.className(seed) + ".java");
+                    Files.writeString(file, KernelSource.of(seed));
+                    throw new AssertionError("""
+                            seed %d on %s, launch %d with %s: %s
+                            The source is %s. Run it alone with -Dgatun.test.seed=%1$d -Dgatun.test.kernels=1
+                            """.formatted(seed, deviceName, k, inputs, e.getMessage(), file), e);
+                }
+            }
+        }
+    }
+}

@@ -77,7 +77,7 @@ final class Catalog {
             if (provider.name().equals(prefix) && ordinal >= 0 && (colon < 0 || provider.isNumbered())) {
                 return open(provider, ordinal, lanes);
             }
-            forms.add(provider.isNumbered() ? provider.name().concat(":N") : provider.name());
+            forms.add(provider.isNumbered() ? provider.name() + ":N" : provider.name());
         }
         throw new IllegalArgumentException(
                 "No device is named \"" + name + "\". The names are " + String.join(", ", forms) + ".");
@@ -96,7 +96,7 @@ final class Catalog {
     }
 
     private static Optional<String> probeToOpen(Provider provider) {
-        if (provider.isSlowToStart()) {
+        if (provider.expectOpen()) {
             CompilerWarmup.start(provider);
         }
         return provider.problem();

@@ -12,7 +12,8 @@ public interface Buffer {
      * The memory as the host sees it, or null if the host can only copy it. The segment may be kept: after {@link
      * #free}, using it throws {@link IllegalStateException}.
      */
-    @Nullable MemorySegment view();
+    @Nullable
+    MemorySegment view();
 
     /** Copies a whole Java array to a byte offset, and returns when every channel would see it. */
     void write(long offset, Object array);

@@ -47,7 +47,8 @@ public final class JavaArrays {
         int shift = Long.numberOfTrailingZeros(layout.byteSize());
         for (long done = 0; done < bytes; done += PIECE_BYTES) {
             int count = (int) (Math.min(PIECE_BYTES, bytes - done) >> shift);
-            MemorySegment.copy(array, (int) ((arrayOffset + done) >> shift), target, layout, targetOffset + done, count);
+            MemorySegment.copy(
+                    array, (int) ((arrayOffset + done) >> shift), target, layout, targetOffset + done, count);
         }
     }
 
@@ -62,7 +63,8 @@ public final class JavaArrays {
         int shift = Long.numberOfTrailingZeros(layout.byteSize());
         for (long done = 0; done < bytes; done += PIECE_BYTES) {
             int count = (int) (Math.min(PIECE_BYTES, bytes - done) >> shift);
-            MemorySegment.copy(source, layout, sourceOffset + done, array, (int) ((arrayOffset + done) >> shift), count);
+            MemorySegment.copy(
+                    source, layout, sourceOffset + done, array, (int) ((arrayOffset + done) >> shift), count);
         }
     }
 

@@ -29,8 +29,12 @@ public interface Provider {
 
     Backend open(int ordinal, LaneSettings lanes);
 
-    /** Whether a driver is installed whose start takes long enough to warm the compiler meanwhile. Answers quickly. */
-    default boolean isSlowToStart() {
+    /**
+     * Announces, before {@link #problem}, that a device is about to be opened, and returns quickly.
+     *
+     * @return whether there is a driver whose start takes long enough to warm the compiler meanwhile
+     */
+    default boolean expectOpen() {
         return false;
     }
 

@@ -12,7 +12,7 @@ public final class Scratch {
         long allocateScratch(long bytes);
 
         /** Does not throw. */
-        void freeScratch(long address, long bytes);
+        void freeScratch(long address);
     }
 
     private static final long MIN_BYTES = 1 << 16;
@@ -55,7 +55,7 @@ public final class Scratch {
 
     public void free() {
         if (capacity > 0) {
-            source.freeScratch(address, capacity);
+            source.freeScratch(address);
             if (withinBudget) {
                 budget.addAndGet(capacity);
             }

@@ -1,0 +1,106 @@
+package dev.gatun.runtime.cpu;
+
+import dev.gatun.jit.ir.Function;
+import dev.gatun.runtime.backend.Buffer;
+import dev.gatun.runtime.backend.Channel;
+import dev.gatun.runtime.backend.Code;
+import dev.gatun.runtime.backend.CompiledBackend;
+import dev.gatun.runtime.backend.Scratch;
+import dev.gatun.runtime.lanes.LaneSettings;
+import dev.gatun.runtime.lanes.Lanes;
+import dev.gatun.runtime.threads.Pool;
+import dev.gatun.x86.Abi;
+import dev.gatun.x86.X86Compiler;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** One open {@code cpu} device. */
+final class CpuBackend implements CompiledBackend, Scratch.Source {
+    /** Keeping scratch memory saves faulting its pages in again, which costs more than the copy into them. */
+    private static final long KEPT_SCRATCH_BYTES = 256L << 20;
+
+    private final CpuProvider provider;
+    private final Lanes lanes;
+    private final LaneArena[] helperArenas;
+    private final Pool<CpuChannel> channels = new Pool<>();
+    private final AtomicLong scratchBudget = new AtomicLong(KEPT_SCRATCH_BYTES);
+
+    CpuBackend(CpuProvider provider, LaneSettings settings) {
+        this.provider = provider;
+        lanes = new Lanes(settings);
+        helperArenas = new LaneArena[lanes.count() - 1];
+        for (int i = 0; i < helperArenas.length; i++) {
+            helperArenas[i] = new LaneArena();
+        }
+    }
+
+    @Override
+    public String name() {
+        return provider.name();
+    }
+
+    @Override
+    public String description() {
+        return provider.description(0);
+    }
+
+    @Override
+    public Buffer allocate(long bytes) {
+        return new CpuBuffer(bytes);
+    }
+
+    @Override
+    public Code load(Function function) {
+        return new CpuCode(X86Compiler.compile(function));
+    }
+
+    @Override
+    public Channel channel() {
+        CpuChannel idle = channels.take();
+        return idle != null ? idle : new CpuChannel(this, new Scratch(this, scratchBudget));
+    }
+
+    @Override
+    public boolean sharesHostMemory() {
+        return true;
+    }
+
+    @Override
+    public int inPlaceLimit(long itemCost) {
+        return itemCost <= HeapCall.MAX_CYCLES ? Abi.HEAP_ARRAYS : 0;
+    }
+
+    @Override
+    public long allocateScratch(long bytes) {
+        return NativeMemory.allocate(bytes, Channel.SCRATCH_ALIGNMENT);
+    }
+
+    @Override
+    public void freeScratch(long address) {
+        NativeMemory.free(address);
+    }
+
+    @Override
+    public void close() {
+        lanes.close();
+        for (LaneArena arena : helperArenas) {
+            arena.free();
+        }
+        for (CpuChannel channel = channels.take(); channel != null; channel = channels.take()) {
+            channel.free();
+        }
+    }
+
+    Lanes lanes() {
+        return lanes;
+    }
+
+    LaneArena helperArena(int lane) {
+        return helperArenas[lane - 1];
+    }
+
+    void giveBack(CpuChannel channel) {
+        if (!channels.give(channel)) {
+            channel.free();
+        }
+    }
+}

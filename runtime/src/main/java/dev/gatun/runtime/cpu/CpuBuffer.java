@@ -1,0 +1,66 @@
+package dev.gatun.runtime.cpu;
+
+import dev.gatun.runtime.backend.Buffer;
+import dev.gatun.runtime.backend.JavaArrays;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A device array in native memory.
+ *
+ * <p>The host's view has a shared arena, whose closing waits out any access that is under way. That takes tens of
+ * microseconds, so only an array whose elements the host has touched gets one.
+ */
+final class CpuBuffer implements Buffer {
+    private static final int ALIGNMENT = 128;
+
+    private record View(Arena arena, MemorySegment memory) {}
+
+    private final long address;
+    private final long bytes;
+    private final AtomicReference<@Nullable View> view = new AtomicReference<>();
+
+    CpuBuffer(long bytes) {
+        this.address = NativeMemory.allocate(bytes, ALIGNMENT);
+        this.bytes = bytes;
+    }
+
+    @Override
+    public long address() {
+        return address;
+    }
+
+    @Override
+    public MemorySegment view() {
+        View current = view.get();
+        while (current == null) {
+            // An arena that loses the race owns nothing, and needs no closing.
+            Arena arena = Arena.ofShared();
+            view.compareAndSet(
+                    null, new View(arena, MemorySegment.ofAddress(address).reinterpret(bytes, arena, null)));
+            current = view.get();
+        }
+        return current.memory();
+    }
+
+    @Override
+    public void write(long offset, Object array) {
+        JavaArrays.copyOut(array, 0, NativeMemory.ALL, address + offset, JavaArrays.byteSize(array));
+    }
+
+    @Override
+    public void read(long offset, Object array) {
+        JavaArrays.copyIn(NativeMemory.ALL, address + offset, array, 0, JavaArrays.byteSize(array));
+    }
+
+    @Override
+    public void free() {
+        View current = view.get();
+        if (current != null) {
+            current.arena().close();
+        }
+        NativeMemory.free(address);
+    }
+}

@@ -1,0 +1,140 @@
+package dev.gatun.runtime.cpu;
+
+import dev.gatun.jit.ir.FaultRecord;
+import dev.gatun.runtime.backend.Channel;
+import dev.gatun.runtime.backend.Code;
+import dev.gatun.runtime.backend.JavaArrays;
+import dev.gatun.runtime.backend.Launch;
+import dev.gatun.runtime.backend.Scratch;
+import dev.gatun.runtime.lanes.Job;
+import dev.gatun.runtime.lanes.Work;
+import dev.gatun.x86.Abi;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** One caller's means of running kernels: its arena, its scratch memory and its job. Each operation ends at once. */
+final class CpuChannel implements Channel, Work {
+    /** A launch that cannot take more cycles than this, some 20 microseconds, needs neither lanes nor a clock. */
+    private static final long SHORT_CYCLES = 60_000;
+
+    private final CpuBackend backend;
+    private final LaneArena callerArena = new LaneArena();
+    private final Scratch scratch;
+    private final Job job;
+    private final MemorySegment[] heapArrays = new MemorySegment[Abi.HEAP_ARRAYS];
+    private final AtomicBoolean faulted = new AtomicBoolean();
+    private final long[] fault = new long[FaultRecord.WORDS];
+    private @Nullable CpuCode code;
+    private @Nullable Launch launch;
+
+    /** The most items in one call with arrays in place, or 0 if this launch has none. */
+    private long itemsPerHeapCall;
+
+    CpuChannel(CpuBackend backend, Scratch scratch) {
+        this.backend = backend;
+        this.scratch = scratch;
+        this.job = new Job(backend.lanes(), this, Abi.VECTOR_ITEMS);
+        Arrays.fill(heapArrays, HeapCall.UNUSED);
+    }
+
+    @Override
+    public long scratch(long bytes) {
+        return scratch.reserve(bytes);
+    }
+
+    @Override
+    public void upload(Object array, long address) {
+        JavaArrays.copyOut(array, 0, NativeMemory.ALL, address, JavaArrays.byteSize(array));
+    }
+
+    @Override
+    public void download(long address, Object array) {
+        JavaArrays.copyIn(NativeMemory.ALL, address, array, 0, JavaArrays.byteSize(array));
+    }
+
+    @Override
+    public void launch(Code loaded, Launch next) {
+        CpuCode kernel = (CpuCode) loaded;
+        code = kernel;
+        launch = next;
+        int inPlace = next.inPlaceCount();
+        for (int k = 0; k < inPlace; k++) {
+            heapArrays[k] = next.inPlaceArray(k);
+        }
+        try {
+            long cost = Math.max(1, next.itemCost());
+            long items = next.items();
+            long vectors = Math.ceilDiv(items, Abi.VECTOR_ITEMS);
+            if (cost <= SHORT_CYCLES && vectors <= SHORT_CYCLES && cost * vectors <= SHORT_CYCLES) {
+                itemsPerHeapCall = inPlace == 0 ? 0 : items;
+                prepare(0);
+                run(0, 0, items);
+            } else {
+                itemsPerHeapCall = inPlace == 0 ? 0 : Math.max(1, HeapCall.MAX_CYCLES / cost) * Abi.VECTOR_ITEMS;
+                job.run(items, kernel.pace(cost), false);
+            }
+        } finally {
+            Arrays.fill(heapArrays, 0, inPlace, HeapCall.UNUSED);
+            code = null;
+            launch = null;
+        }
+    }
+
+    @Override
+    public void prepare(int lane) {
+        arena(lane).prepare(Objects.requireNonNull(code), Objects.requireNonNull(launch));
+    }
+
+    @Override
+    public boolean run(int lane, long begin, long end) {
+        LaneArena arena = arena(lane);
+        CodePages pages = Objects.requireNonNull(code).pages();
+        if (itemsPerHeapCall == 0) {
+            PlainCall.invoke(pages, arena.address(), begin, end);
+        } else {
+            long from = begin;
+            do {
+                long to = from + Math.min(end - from, itemsPerHeapCall);
+                HeapCall.invoke(pages, arena.address(), from, to, heapArrays);
+                from = to;
+            } while (from < end && !arena.hasFault());
+        }
+        if (!arena.hasFault()) {
+            return true;
+        }
+        if (faulted.compareAndSet(false, true)) {
+            arena.readFault(fault);
+        }
+        return false;
+    }
+
+    @Override
+    public boolean await(long[] faultRecord) {
+        if (!faulted.get()) {
+            return true;
+        }
+        System.arraycopy(fault, 0, faultRecord, 0, FaultRecord.WORDS);
+        return false;
+    }
+
+    @Override
+    public void release() {
+        if (faulted.get()) {
+            faulted.set(false);
+        }
+        scratch.trim();
+        backend.giveBack(this);
+    }
+
+    void free() {
+        callerArena.free();
+        scratch.free();
+    }
+
+    private LaneArena arena(int lane) {
+        return lane == 0 ? callerArena : backend.helperArena(lane);
+    }
+}

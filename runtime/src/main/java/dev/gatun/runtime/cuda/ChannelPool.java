@@ -1,0 +1,118 @@
+package dev.gatun.runtime.cuda;
+
+import dev.gatun.DeviceException;
+import dev.gatun.bindings.cuda.Cuda;
+import dev.gatun.runtime.backend.Scratch;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * A device's channels, made as callers need them and up to a limit, however many threads there are. Device memory is
+ * allocated here too, since idle channels give up their scratch memory when it runs out.
+ */
+final class ChannelPool implements Scratch.Source {
+    /** More streams than this add no concurrency on the GPU, and each channel pins some megabytes. */
+    private static final int MAX_CHANNELS = 16;
+
+    /** Channels keep at most this fraction of the device's memory between launches. */
+    private static final int KEPT_SCRATCH_DIVISOR = 8;
+
+    private final Context context;
+    private final String deviceName;
+    private final AtomicLong scratchBudget;
+    private final Semaphore permits = new Semaphore(MAX_CHANNELS);
+    private final ReentrantLock lock = new ReentrantLock();
+
+    /** A stack, so that a lone caller keeps getting the channel whose buffers have grown to suit it. */
+    private final Deque<CudaChannel> idle = new ArrayDeque<>(MAX_CHANNELS);
+
+    ChannelPool(Context context, String deviceName, long memoryBytes) {
+        this.context = context;
+        this.deviceName = deviceName;
+        this.scratchBudget = new AtomicLong(memoryBytes / KEPT_SCRATCH_DIVISOR);
+    }
+
+    /** Waits, through interrupts, while all channels are taken. */
+    CudaChannel take() {
+        permits.acquireUninterruptibly();
+        CudaChannel channel;
+        lock.lock();
+        try {
+            channel = idle.pollFirst();
+        } finally {
+            lock.unlock();
+        }
+        try {
+            return channel != null ? channel : CudaChannel.create(context, this, new Scratch(this, scratchBudget));
+        } catch (RuntimeException | Error e) {
+            permits.release();
+            throw e;
+        }
+    }
+
+    void giveBack(CudaChannel channel) {
+        lock.lock();
+        try {
+            idle.addFirst(channel);
+        } finally {
+            lock.unlock();
+        }
+        permits.release();
+    }
+
+    /** Makes room for a new channel in place of one that was taken and destroyed. */
+    void forgetOne() {
+        permits.release();
+    }
+
+    /** Returns device memory with any content. The size is positive. */
+    long allocate(long bytes) {
+        long address = context.tryAllocate(bytes);
+        if (address == 0) {
+            freeIdleScratch();
+            address = context.tryAllocate(bytes);
+        }
+        if (address == 0) {
+            throw new DeviceException(deviceName + " is out of memory: it cannot allocate " + bytes + " bytes. "
+                    + Driver.failure("cuMemAlloc", Cuda.CUDA_ERROR_OUT_OF_MEMORY()));
+        }
+        return address;
+    }
+
+    @Override
+    public long allocateScratch(long bytes) {
+        return allocate(bytes);
+    }
+
+    @Override
+    public void freeScratch(long address) {
+        context.free(address);
+    }
+
+    /** No channel may be taken. */
+    void close() {
+        lock.lock();
+        try {
+            for (CudaChannel channel : idle) {
+                channel.destroy();
+            }
+            idle.clear();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void freeIdleScratch() {
+        lock.lock();
+        try {
+            for (CudaChannel channel : idle) {
+                channel.freeScratch();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+}

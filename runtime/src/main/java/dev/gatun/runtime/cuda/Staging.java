@@ -1,0 +1,163 @@
+package dev.gatun.runtime.cuda;
+
+import dev.gatun.runtime.backend.JavaArrays;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves Java arrays to and from the device through pinned memory, on one stream.
+ *
+ * <p>The memory has two <em>halves</em>. Pieces are packed into the current half, and the device's copy of each is queued
+ * at once. When that half is full, an event marks the end of its copies and the other half takes over, after its own
+ * event has passed. So the host copies to or from one half while the device works on the other, and small arrays need no
+ * event at all. A downloaded piece reaches its Java array when its half is emptied.
+ */
+final class Staging {
+    /** The size of the memory that a channel starts with, for both halves. */
+    static final int SMALL_BYTES = 128 << 10;
+
+    /** A half takes the bus some 50 microseconds, which hides the calls, and is still cached when the device reads it. */
+    private static final int LARGE_BYTES = 4 << 20;
+
+    private static final int PIECE_ALIGNMENT = 256;
+
+    /** A piece that is on its way from the device. Reused, so that a download allocates nothing. */
+    private static final class Arrival {
+        @Nullable
+        Object array;
+
+        long arrayOffset;
+        long offset;
+        long bytes;
+    }
+
+    private static final class Half {
+        final List<Arrival> arrivals = new ArrayList<>();
+        int expected;
+        MemorySegment memory = MemorySegment.NULL;
+        long used;
+
+        @Nullable
+        MemorySegment event;
+
+        boolean eventQueued;
+
+        void expect(Object array, long arrayOffset, long bytes) {
+            if (expected == arrivals.size()) {
+                arrivals.add(new Arrival());
+            }
+            Arrival arrival = arrivals.get(expected++);
+            arrival.array = array;
+            arrival.arrayOffset = arrayOffset;
+            arrival.offset = used;
+            arrival.bytes = bytes;
+        }
+
+        /** The device must have finished with this half. */
+        void empty() {
+            for (int i = 0; i < expected; i++) {
+                Arrival arrival = arrivals.get(i);
+                if (arrival.array != null) {
+                    JavaArrays.copyIn(memory, arrival.offset, arrival.array, arrival.arrayOffset, arrival.bytes);
+                    arrival.array = null;
+                }
+            }
+            expected = 0;
+            used = 0;
+            eventQueued = false;
+        }
+    }
+
+    private final Context context;
+    private final MemorySegment stream;
+    private Half current = new Half();
+    private Half other = new Half();
+    private @Nullable MemorySegment large;
+
+    /** The caller owns the stream and the small memory. */
+    Staging(Context context, MemorySegment stream, MemorySegment small) {
+        this.context = context;
+        this.stream = stream;
+        split(small);
+    }
+
+    /** The array has been read when this returns. */
+    void upload(Object array, long address) {
+        transfer(array, address, true);
+    }
+
+    /** The array is complete after {@link #finish}. */
+    void download(long address, Object array) {
+        transfer(array, address, false);
+    }
+
+    /** Waits for everything on the stream, and delivers the downloads. */
+    void finish() {
+        context.awaitStream(stream);
+        other.empty();
+        current.empty();
+    }
+
+    /** The stream must be idle. */
+    void destroy() {
+        if (current.event != null) {
+            context.destroyEvent(current.event);
+        }
+        if (other.event != null) {
+            context.destroyEvent(other.event);
+        }
+        if (large != null) {
+            context.freePinned(large);
+        }
+    }
+
+    private void transfer(Object array, long address, boolean toDevice) {
+        long bytes = JavaArrays.byteSize(array);
+        if (large == null && bytes > SMALL_BYTES) {
+            finish();
+            large = context.allocatePinned(LARGE_BYTES);
+            split(large);
+        }
+        long done = 0;
+        while (done < bytes) {
+            if (current.used == current.memory.byteSize()) {
+                swap();
+            }
+            // All but an array's last piece are multiples of the alignment, so none splits an element.
+            long piece = Math.min(bytes - done, current.memory.byteSize() - current.used);
+            long pinned = current.memory.address() + current.used;
+            if (toDevice) {
+                JavaArrays.copyOut(array, done, current.memory, current.used, piece);
+                context.queueCopy(address + done, pinned, piece, stream);
+            } else {
+                context.queueCopy(pinned, address + done, piece, stream);
+                current.expect(array, done, piece);
+            }
+            current.used += (piece + PIECE_ALIGNMENT - 1) & -PIECE_ALIGNMENT;
+            done += piece;
+        }
+    }
+
+    private void swap() {
+        Half full = current;
+        if (full.event == null) {
+            full.event = context.createEvent();
+        }
+        context.queueEvent(full.event, stream);
+        full.eventQueued = true;
+        current = other;
+        other = full;
+        if (current.eventQueued && current.event != null) {
+            context.awaitEvent(current.event);
+        }
+        current.empty();
+    }
+
+    private void split(MemorySegment memory) {
+        long half = memory.byteSize() / 2;
+        current.memory = memory.asSlice(0, half);
+        other.memory = memory.asSlice(half, half);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.gatun.runtime.cuda;
+
+/**
+ * Covers a range of items with grids of thread blocks. One grid is enough, unless the range is past the limits on a grid;
+ * then {@link #advance} steps through the <em>tiles</em>. Axes 0, 1 and 2 are x, y and z. It is reusable.
+ */
+final class Tiling {
+    static final int AXES = 3;
+
+    private static final int BLOCK_THREADS = 256;
+    private static final int WARP_THREADS = 32;
+    private static final int MAX_THREADS_Z = 64;
+    private static final int MAX_BLOCKS_YZ = 65_535;
+
+    /** Covers any int extent, with fewer than 2^31 blocks, and keeps a thread's offset in its tile within an int. */
+    private static final long MAX_ITEMS_X = 1L << 31;
+
+    private final long[] extent = new long[AXES];
+    private final long[] origin = new long[AXES];
+    private final int[] threads = new int[AXES];
+
+    /** Goes to the first tile. The extents are positive. */
+    void start(long width, long height, long depth) {
+        extent[0] = width;
+        extent[1] = height;
+        extent[2] = depth;
+        // A warp lies along a row, for coalesced access. Threads that y and z cannot use go back to x.
+        int row = fit(width, WARP_THREADS);
+        threads[1] = fit(height, BLOCK_THREADS / row);
+        threads[2] = fit(depth, Math.min(MAX_THREADS_Z, BLOCK_THREADS / (row * threads[1])));
+        threads[0] = fit(width, BLOCK_THREADS / (threads[1] * threads[2]));
+        for (int axis = 0; axis < AXES; axis++) {
+            origin[axis] = 0;
+        }
+    }
+
+    /** Goes to the next tile, or returns false if there is none. */
+    boolean advance() {
+        for (int axis = 0; axis < AXES; axis++) {
+            if (extent[axis] - origin[axis] > tileItems(axis)) {
+                origin[axis] += tileItems(axis);
+                return true;
+            }
+            origin[axis] = 0;
+        }
+        return false;
+    }
+
+    long origin(int axis) {
+        return origin[axis];
+    }
+
+    int threads(int axis) {
+        return threads[axis];
+    }
+
+    int blocks(int axis) {
+        long items = Math.min(extent[axis] - origin[axis], tileItems(axis));
+        return (int) ((items + threads[axis] - 1) >> Integer.numberOfTrailingZeros(threads[axis]));
+    }
+
+    private long tileItems(int axis) {
+        return axis == 0 ? MAX_ITEMS_X : (long) MAX_BLOCKS_YZ * threads[axis];
+    }
+
+    /** Returns the least power of two that covers the extent, or the limit, itself a power of two, if that is less. */
+    private static int fit(long extent, int limit) {
+        return extent >= limit ? limit : Integer.highestOneBit(2 * (int) extent - 1);
+    }
+}

@@ -1,0 +1,118 @@
+package dev.gatun.runtime.jvm;
+
+import dev.gatun.IndexKernel;
+import dev.gatun.IndexKernel2D;
+import dev.gatun.IndexKernel3D;
+import dev.gatun.LongIndexKernel;
+import dev.gatun.jit.ir.Space;
+import dev.gatun.runtime.backend.KernelScope;
+import dev.gatun.runtime.lanes.Job;
+import dev.gatun.runtime.lanes.Lanes;
+import dev.gatun.runtime.lanes.Pace;
+import dev.gatun.runtime.lanes.Work;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Calls a kernel object for each item of a range, for one caller at a time. */
+final class ItemLoop implements Work {
+    private static final ClassValue<History> HISTORIES = new ClassValue<>() {
+        @Override
+        protected History computeValue(Class<?> type) {
+            return new History();
+        }
+    };
+
+    /** What is known from earlier launches of one class of kernel. */
+    private static final class History {
+        final Pace pace = new Pace();
+        boolean ranOutsideInitialiser;
+    }
+
+    private final Job job;
+    private @Nullable Object body;
+    private Space space = Space.LINE;
+    private long width;
+    private long height;
+
+    ItemLoop(Lanes lanes) {
+        job = new Job(lanes, this, 1);
+    }
+
+    void launch(Object body, Space space, long width, long height, long depth) {
+        // A lambda's code belongs to the class that wrote it. While that class is being initialised, another thread
+        // that called the lambda would wait for the initialiser, which would be waiting for that thread.
+        History history = HISTORIES.get(body.getClass());
+        if (!history.ranOutsideInitialiser && !isInClassInitialiser()) {
+            history.ranOutsideInitialiser = true;
+        }
+        this.body = body;
+        this.space = space;
+        this.width = width;
+        this.height = height;
+        try {
+            job.run(width * height * depth, history.pace, !history.ranOutsideInitialiser);
+        } finally {
+            this.body = null;
+        }
+    }
+
+    @Override
+    public boolean run(int lane, long begin, long end) {
+        Object kernel = Objects.requireNonNull(body);
+        boolean outer = KernelScope.enter();
+        try {
+            switch (space) {
+                case LINE -> runLine((IndexKernel) kernel, (int) begin, (int) end);
+                case LONG_LINE -> runLongLine((LongIndexKernel) kernel, begin, end);
+                case PLANE, VOLUME -> runRows(kernel, begin, end);
+            }
+        } finally {
+            KernelScope.exit(outer);
+        }
+        return true;
+    }
+
+    private static void runLine(IndexKernel kernel, int begin, int end) {
+        for (int i = begin; i < end; i++) {
+            kernel.run(i);
+        }
+    }
+
+    private static void runLongLine(LongIndexKernel kernel, long begin, long end) {
+        for (long i = begin; i < end; i++) {
+            kernel.run(i);
+        }
+    }
+
+    private void runRows(Object kernel, long begin, long end) {
+        long item = begin;
+        while (item < end) {
+            long row = item / width;
+            int from = (int) (item - row * width);
+            int to = from + (int) Math.min(width - from, end - item);
+            if (space == Space.PLANE) {
+                runRow((IndexKernel2D) kernel, from, to, (int) row);
+            } else {
+                runRow((IndexKernel3D) kernel, from, to, (int) (row % height), (int) (row / height));
+            }
+            item += to - from;
+        }
+    }
+
+    private static void runRow(IndexKernel2D kernel, int from, int to, int y) {
+        for (int x = from; x < to; x++) {
+            kernel.run(x, y);
+        }
+    }
+
+    private static void runRow(IndexKernel3D kernel, int from, int to, int y, int z) {
+        for (int x = from; x < to; x++) {
+            kernel.run(x, y, z);
+        }
+    }
+
+    private static boolean isInClassInitialiser() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")));
+    }
+}

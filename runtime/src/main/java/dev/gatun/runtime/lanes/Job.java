@@ -1,0 +1,187 @@
+package dev.gatun.runtime.lanes;
+
+import dev.gatun.runtime.threads.Countdown;
+import dev.gatun.runtime.threads.Rethrow;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one range after another on a device's lanes, for one caller at a time.
+ *
+ * <p>The caller and its <em>helpers</em>, the lanes that it has offered the job to, claim <em>slices</em> from a common
+ * cursor. Each sizes its next slice by the time that its last one took. A thread works for one <em>quantum</em> at a
+ * time, and between two a virtual thread yields.
+ *
+ * <p>No slice is assigned in advance, so the caller can finish alone. When the cursor is at the end it revokes the
+ * offers that are not being served, and waits only for slices that are running.
+ */
+public final class Job {
+    static final long QUANTUM_NANOS = 2_000_000;
+
+    /** Long enough to hide the claim and the clock, and short enough to notice a fault or a waiting thread. */
+    private static final float SLICE_NANOS = 150_000;
+
+    /** A shorter slice is not worth its claim, and less work than this is not worth another lane. */
+    private static final float MIN_SLICE_NANOS = 10_000;
+
+    /** A slice is at most this fraction of one lane's share of the rest, in case its items turn out heavy. */
+    private static final int SHARE_DIVISOR = 16;
+
+    /** One measurement can enlarge the slice by this factor, and an old one is trusted this much less. */
+    private static final int GROWTH = 8;
+
+    /** A cache line of four-byte elements, so that neighbouring slices seldom write to the same line. */
+    private static final int ALIGNMENT = 16;
+
+    /** The helpers' last slices are short, so they usually end before a parked caller could be woken. */
+    private static final long SPIN_NANOS = 50_000;
+
+    private final Lanes lanes;
+    private final Work work;
+    private final int granule;
+    private final AtomicLong cursor = new AtomicLong();
+    private final Countdown offers = new Countdown();
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+
+    // Set before any offer, which publishes them.
+    private long items;
+    private float estimate;
+
+    // Written by the caller alone. Helpers read the first only as a hint.
+    private int helpers;
+    private long callerItems;
+    private long callerNanos;
+
+    /** The granule is the smallest slice worth running, a power of two up to 16. */
+    public Job(Lanes lanes, Work work, int granule) {
+        this.lanes = lanes;
+        this.work = work;
+        this.granule = granule;
+    }
+
+    /** Returns when no slice is running or will start. Throws the first thing that the work threw. */
+    public void run(long count, Pace pace, boolean alone) {
+        items = count;
+        estimate = pace.nanosPerItem();
+        helpers = 0;
+        callerItems = 0;
+        callerNanos = 0;
+        cursor.set(0);
+        try {
+            while (runQuantum(0, !alone)) {
+                Lanes.shareCarrier();
+            }
+        } finally {
+            if (helpers > 0) {
+                stop();
+                lanes.revoke(this);
+                offers.await(SPIN_NANOS);
+            }
+        }
+        if (callerItems > 0) {
+            pace.record((float) callerNanos / callerItems);
+        }
+        Throwable thrown = failure.get();
+        if (thrown != null) {
+            failure.set(null);
+            throw Rethrow.asItIs(thrown);
+        }
+    }
+
+    /** A helper's quantum. Returns whether items remain, and does not throw. */
+    boolean help(int lane) {
+        return runQuantum(lane, false);
+    }
+
+    boolean isExhausted() {
+        return cursor.get() >= items;
+    }
+
+    /** Counts the offers that have been neither revoked nor served to the end. */
+    Countdown offers() {
+        return offers;
+    }
+
+    private boolean runQuantum(int lane, boolean recruits) {
+        try {
+            return runSlices(lane, recruits);
+        } catch (Throwable thrown) {
+            failure.compareAndSet(null, thrown);
+            stop();
+            return false;
+        }
+    }
+
+    private boolean runSlices(int lane, boolean recruits) {
+        work.prepare(lane);
+        float rate = estimate;
+        // The first slice is a part of the range even if all should be quick: its time shows whether that is so.
+        long size = rate == Pace.UNKNOWN ? granule : Math.min((long) (SLICE_NANOS / GROWTH / rate), items / 4);
+        long start = System.nanoTime();
+        long before = start;
+        while (true) {
+            long begin = cursor.get();
+            long left = items - begin;
+            if (left <= 0) {
+                return false;
+            }
+            if (before - start >= QUANTUM_NANOS) {
+                estimate = rate;
+                return true;
+            }
+            if (recruits && recruit(left, rate)) {
+                before = System.nanoTime();
+                continue;
+            }
+            long count = cut(size, left, rate);
+            if (!cursor.compareAndSet(begin, begin + count)) {
+                continue;
+            }
+            if (!work.run(lane, begin, begin + count)) {
+                stop();
+                return false;
+            }
+            long now = System.nanoTime();
+            long nanos = Math.max(1, now - before);
+            before = now;
+            rate = (float) nanos / count;
+            size = (long) Math.min((float) Math.max(size, count) * GROWTH, SLICE_NANOS / rate);
+            if (lane == 0) {
+                callerItems += count;
+                callerNanos += nanos;
+            }
+        }
+    }
+
+    /** Offers the job to as many more idle lanes as the rest can keep busy. Returns whether any was found. */
+    private boolean recruit(long left, float rate) {
+        long useful = Math.min(lanes.count(), Math.ceilDiv(left, granule));
+        if (rate != Pace.UNKNOWN) {
+            useful = Math.min(useful, (long) (left * rate / MIN_SLICE_NANOS));
+        }
+        int before = helpers;
+        for (int lane = 1; lane < lanes.count() && helpers + 1 < useful; lane++) {
+            // Counted first, so that an error in the offer still leads to a revocation.
+            helpers++;
+            if (!lanes.offer(lane, this)) {
+                helpers--;
+            }
+        }
+        return helpers > before;
+    }
+
+    private long cut(long size, long left, float rate) {
+        long count = size;
+        if (helpers > 0 && rate != Pace.UNKNOWN) {
+            long share = left / (SHARE_DIVISOR * (helpers + 1L));
+            count = Math.min(count, Math.max(share, (long) (MIN_SLICE_NANOS / rate)));
+        }
+        count = count >= ALIGNMENT ? count & -ALIGNMENT : Math.max(granule, count & -granule);
+        return Math.min(count, left);
+    }
+
+    private void stop() {
+        cursor.set(items);
+    }
+}

@@ -1,0 +1,137 @@
+package dev.gatun.runtime.lanes;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One lane other than the caller's: a mailbox for one job, and a thread that exists while there is work.
+ *
+ * <p>The mailbox is empty, holds an offer, or says that the lane is busy. A caller changes empty to an offer and back;
+ * only the lane makes it busy, and only then may it touch the job. While the lane yields, the mailbox holds the offer
+ * again, so a caller never waits for a thread that is waiting for a carrier.
+ */
+final class Lane implements Runnable {
+    /** Bridges the gap between launches in a loop. Waking a parked thread takes about as long. */
+    private static final long SPIN_NANOS = 50_000;
+
+    private static final long IDLE_NANOS = 2_000_000_000L;
+    private static final Object BUSY = new Object();
+
+    private static final int ABSENT = 0;
+    private static final int AWAKE = 1;
+    private static final int PARKED = 2;
+
+    private final Lanes lanes;
+    private final int index;
+    private final AtomicReference<@Nullable Object> mailbox = new AtomicReference<>();
+    private final AtomicInteger status = new AtomicInteger(ABSENT);
+    private volatile @Nullable Thread thread;
+    private long quantumStart;
+
+    Lane(Lanes lanes, int index) {
+        this.lanes = lanes;
+        this.index = index;
+    }
+
+    /** Returns false if the lane has another job, or no thread can be had for it. */
+    boolean offer(Job job) {
+        if (mailbox.get() != null) {
+            return false;
+        }
+        job.offers().add();
+        if (!mailbox.compareAndSet(null, job)) {
+            job.offers().arrive();
+            return false;
+        }
+        if (status.get() == ABSENT && status.compareAndSet(ABSENT, AWAKE) && !lanes.start(this)) {
+            status.set(ABSENT);
+            return !revoke(job);
+        }
+        wake();
+        return true;
+    }
+
+    /** Takes the offer back, unless the lane is serving it or never had it. */
+    boolean revoke(Job job) {
+        if (job.equals(mailbox.get()) && mailbox.compareAndSet(job, null)) {
+            job.offers().arrive();
+            return true;
+        }
+        return false;
+    }
+
+    void wake() {
+        Thread parked = status.get() == PARKED ? thread : null;
+        if (parked != null) {
+            LockSupport.unpark(parked);
+        }
+    }
+
+    @Override
+    public void run() {
+        quantumStart = System.nanoTime();
+        do {
+            thread = Thread.currentThread();
+            do {
+                serve();
+            } while (spin() || park());
+            thread = null;
+            status.set(ABSENT);
+            // A caller who made an offer just now may have seen this thread alive.
+        } while (mailbox.get() instanceof Job && status.compareAndSet(ABSENT, AWAKE));
+    }
+
+    private void serve() {
+        if (!(mailbox.get() instanceof Job job) || !mailbox.compareAndSet(job, BUSY)) {
+            return;
+        }
+        while (job.help(index)) {
+            mailbox.set(job);
+            // The caller exhausts the job before it revokes. So either it will see this offer, or this sees that.
+            if (!job.isExhausted()) {
+                letOthersRun();
+            }
+            if (!mailbox.compareAndSet(job, BUSY)) {
+                return;
+            }
+        }
+        mailbox.set(null);
+        job.offers().arrive();
+    }
+
+    /** Returns whether an offer came. */
+    private boolean spin() {
+        long start = System.nanoTime();
+        if (start - quantumStart > Job.QUANTUM_NANOS) {
+            letOthersRun();
+        }
+        while (mailbox.get() == null) {
+            if (System.nanoTime() - start > SPIN_NANOS) {
+                return false;
+            }
+            Thread.onSpinWait();
+        }
+        return true;
+    }
+
+    /** Returns false if the thread should end. An offer that is gone by the time it wakes still counts as work. */
+    private boolean park() {
+        // An interrupt means nothing to a lane, and would turn parking into spinning.
+        Thread.interrupted();
+        long start = System.nanoTime();
+        status.set(PARKED);
+        if (mailbox.get() == null && !lanes.isClosed()) {
+            LockSupport.parkNanos(this, IDLE_NANOS);
+        }
+        status.set(AWAKE);
+        quantumStart = System.nanoTime();
+        return !lanes.isClosed() && quantumStart - start < IDLE_NANOS;
+    }
+
+    private void letOthersRun() {
+        Lanes.shareCarrier();
+        quantumStart = System.nanoTime();
+    }
+}

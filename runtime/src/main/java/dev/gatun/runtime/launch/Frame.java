@@ -1,0 +1,109 @@
+package dev.gatun.runtime.launch;
+
+import dev.gatun.jit.Arguments;
+import dev.gatun.jit.ir.FaultRecord;
+import dev.gatun.jit.lift.ArrayUse;
+import dev.gatun.runtime.backend.Channel;
+import dev.gatun.runtime.backend.CompiledBackend;
+import dev.gatun.runtime.backend.Launch;
+import dev.gatun.runtime.threads.Log;
+import dev.gatun.runtime.threads.Rethrow;
+import java.lang.System.Logger.Level;
+import java.lang.reflect.Array;
+import java.util.Objects;
+
+/**
+ * The working state of one launch of one {@link Shape}, which pools it so that a launch allocates nothing. An idle frame
+ * refers to no device and to none of the user's objects.
+ */
+final class Frame {
+    private final Shape shape;
+    private final ArrayUse[] uses;
+    private final Arguments arguments;
+    private final Placement placement;
+    private final Launch launch;
+    private final Claims claims = new Claims();
+    private final long[] faultRecord = new long[FaultRecord.WORDS];
+
+    Frame(Shape shape) {
+        this.shape = shape;
+        uses = shape.kernel().arrays().toArray(new ArrayUse[0]);
+        arguments = shape.kernel().newArguments();
+        placement = new Placement(uses, arguments);
+        launch = new Launch(uses.length);
+    }
+
+    /** Reads what the body has captured. Returns false if the body has another shape. */
+    boolean read(Object body) {
+        return arguments.read(body);
+    }
+
+    /** Checks and holds the device arrays, and notes the Java arrays that need a turn. */
+    void claimArrays(Inventory device, ApiTypes types) {
+        for (int k = 0; k < uses.length; k++) {
+            Object array = arguments.array(k);
+            if (uses[k].device()) {
+                Allocation allocation = Objects.requireNonNull(types.allocationOf(array));
+                claims.hold(allocation, device, uses[k].name());
+                arguments.bind(k, allocation.address(), allocation.length());
+            } else {
+                if (uses[k].written()) {
+                    claims.willWrite(array);
+                }
+                // Where the array goes depends on the analysis, which needs only its length.
+                arguments.bind(k, 0, Array.getLength(array));
+            }
+        }
+    }
+
+    void awaitTurn() {
+        claims.awaitTurn();
+    }
+
+    /** Chooses the code for these arguments, compiling it if need be, runs it in its turn, and throws its fault. */
+    void run(CompiledBackend backend, Inventory device, long width, long height, long depth) {
+        arguments.analyse(width, height, depth);
+        launch.setRange(width, height, depth, arguments.itemCost());
+        Specialisation specialisation = shape.specialisationFor(arguments.proven());
+        LoadedCode code = specialisation.beginUse(backend, device);
+        boolean completed;
+        try {
+            // The turn comes first: whoever has a channel must not wait for a launch that still needs one.
+            awaitTurn();
+            Channel channel = backend.channel();
+            try {
+                place(backend, channel, code);
+                launch.setParameters(specialisation.variant(), arguments.slots(specialisation.variant()));
+                channel.launch(code.code(), launch);
+                placement.copyBack(channel);
+                completed = channel.await(faultRecord);
+            } finally {
+                channel.release();
+            }
+        } finally {
+            code.endUse();
+        }
+        if (!completed) {
+            throw Rethrow.asItIs(arguments.explain(faultRecord));
+        }
+    }
+
+    /** Ends the launch, however far it got, and returns this frame to its pool. */
+    void release() {
+        claims.release();
+        launch.clear();
+        arguments.clear();
+        shape.giveBack(this);
+    }
+
+    private void place(CompiledBackend backend, Channel channel, LoadedCode code) {
+        int inPlaceLimit = backend.inPlaceLimit(launch.itemCost());
+        placement.copyIn(channel, launch, inPlaceLimit);
+        if (placement.copies() && backend.sharesHostMemory() && code.isFirstToCopy()) {
+            Log.write(
+                    Level.DEBUG,
+                    shape.kernel().name() + " on " + backend.name() + " copies "
+                            + placement.describeCopies(inPlaceLimit) + ". Device arrays are never copied.");
+        }
+    }
+}

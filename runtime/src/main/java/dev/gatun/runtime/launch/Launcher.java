@@ -1,0 +1,135 @@
+package dev.gatun.runtime.launch;
+
+import dev.gatun.KernelCompileException;
+import dev.gatun.jit.ir.Element;
+import dev.gatun.jit.ir.Space;
+import dev.gatun.runtime.backend.Backend;
+import dev.gatun.runtime.backend.CompiledBackend;
+import dev.gatun.runtime.backend.JavaBackend;
+import dev.gatun.runtime.backend.KernelScope;
+import dev.gatun.runtime.threads.Log;
+import java.lang.System.Logger.Level;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of one open device, and the way into its back end. Each launch and allocation holds a use, so closing takes
+ * effect after the last of them.
+ */
+public final class Launcher extends Resource {
+    /** 256 TiB, which is past the usual 47 bits of address, and far from overflowing any sum of sizes. */
+    private static final long MAX_BYTES = 1L << 48;
+
+    private final Backend backend;
+    private final ApiTypes types;
+    private final Inventory inventory;
+
+    public Launcher(Backend backend, ApiTypes types) {
+        this.backend = backend;
+        this.types = types;
+        this.inventory = new Inventory(backend);
+    }
+
+    /** Makes a zeroed array. The length is not negative, and the type is the public one that messages name. */
+    public Allocation allocate(Class<?> type, Element element, long length) {
+        beginUse();
+        try {
+            if (length > MAX_BYTES / element.bytes()) {
+                throw new IllegalArgumentException("A " + type.getSimpleName() + " cannot have " + length
+                        + " elements: the limit is " + MAX_BYTES / element.bytes());
+            }
+            Allocation allocation = new Allocation(inventory, backend.allocate(length * element.bytes()), type, length);
+            inventory.add(allocation);
+            return allocation;
+        } finally {
+            endUse();
+        }
+    }
+
+    /** Runs a kernel and waits. The extents are not negative, their product fits a long, and unused ones are 1. */
+    public void forEach(Object body, Space space, long width, long height, long depth) {
+        beginUse();
+        try {
+            if (width == 0 || height == 0 || depth == 0) {
+                return;
+            }
+            if (backend instanceof CompiledBackend compiled) {
+                runCompiled(compiled, body, space, width, height, depth);
+            } else {
+                runAsJava((JavaBackend) backend, body, space, width, height, depth);
+            }
+        } finally {
+            endUse();
+        }
+    }
+
+    /** After {@link #close}, waits until the launches have ended and everything is freed. */
+    public void awaitDisposal() {
+        if (!KernelScope.isInside()) {
+            inventory.awaitBackendClosed();
+        }
+    }
+
+    @Override
+    void dispose() {
+        inventory.closeAll();
+    }
+
+    private void beginUse() {
+        if (!tryUse()) {
+            throw new IllegalStateException("The device " + backend.name() + " is closed");
+        }
+    }
+
+    private void runCompiled(CompiledBackend compiled, Object body, Space space, long width, long height, long depth) {
+        KernelCache cache = KernelCache.of(body, space);
+        Frame frame = cache.find(body);
+        if (frame == null) {
+            frame = cache.lift(body, types);
+        }
+        try {
+            frame.claimArrays(inventory, types);
+            frame.run(compiled, inventory, width, height, depth);
+        } finally {
+            frame.release();
+        }
+    }
+
+    /** The body is lifted only to learn its arrays, so that misuse, lifetimes and turns are as on other devices. */
+    private void runAsJava(JavaBackend java, Object body, Space space, long width, long height, long depth) {
+        Frame frame = tryLift(body, space);
+        if (frame != null) {
+            try {
+                frame.claimArrays(inventory, types);
+                frame.awaitTurn();
+                java.run(body, space, width, height, depth);
+            } finally {
+                frame.release();
+            }
+            return;
+        }
+        Claims claims = new Claims();
+        try {
+            CapturedValues.claim(body, claims, inventory, types);
+            inventory.watch(claims);
+            claims.awaitTurn();
+            java.run(body, space, width, height, depth);
+        } finally {
+            inventory.unwatch(claims);
+            claims.release();
+        }
+    }
+
+    private @Nullable Frame tryLift(Object body, Space space) {
+        KernelCache cache = KernelCache.of(body, space);
+        try {
+            Frame frame = cache.find(body);
+            return frame != null || cache.isUnliftable() ? frame : cache.lift(body, types);
+        } catch (KernelCompileException refused) {
+            cache.markUnliftable();
+        } catch (RuntimeException | LinkageError e) {
+            cache.markUnliftable();
+            Log.write(Level.DEBUG, "Cannot tell which arrays " + body.getClass().getName() + " uses", e);
+        }
+        return null;
+    }
+}

@@ -1,0 +1,227 @@
+package dev.gatun;
+
+import dev.gatun.jit.ir.Element;
+import dev.gatun.jit.ir.FaultRecord;
+import dev.gatun.jit.ir.Function;
+import dev.gatun.jit.ir.Interpreter;
+import dev.gatun.jit.ir.Memory;
+import dev.gatun.runtime.backend.Buffer;
+import dev.gatun.runtime.backend.Channel;
+import dev.gatun.runtime.backend.Code;
+import dev.gatun.runtime.backend.CompiledBackend;
+import dev.gatun.runtime.backend.JavaArrays;
+import dev.gatun.runtime.backend.Launch;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/**
+ * The IR interpreter as a device. It runs a launch's items in order on the caller.
+ *
+ * <p>Its addresses are made up, and each array is a block of its own, so an access outside the arrays is an {@link
+ * AssertionError}. It counts what it holds, for tests of lifetimes.
+ */
+final class InterpreterBackend implements CompiledBackend {
+    /** Far more than an int index times an element's size, so that no stray access lands in another allocation. */
+    private static final long GAP = 1L << 36;
+
+    final AtomicInteger loads = new AtomicInteger();
+    final AtomicInteger liveCode = new AtomicInteger();
+    final AtomicInteger liveBuffers = new AtomicInteger();
+    final AtomicInteger closes = new AtomicInteger();
+
+    /** Runs on the caller at the start of each launch, when it holds its arrays, turn and code. */
+    volatile Runnable duringLaunch = () -> {};
+
+    private final String name;
+    private final Consumer<Function> onLoad;
+    private final NavigableMap<Long, MemorySegment> blocks = new ConcurrentSkipListMap<>();
+    private final AtomicLong nextAddress = new AtomicLong(GAP);
+
+    InterpreterBackend() {
+        this("interpreter", _ -> {});
+    }
+
+    InterpreterBackend(String name, Consumer<Function> onLoad) {
+        this.name = name;
+        this.onLoad = onLoad;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public String description() {
+        return "the IR interpreter";
+    }
+
+    @Override
+    public Buffer allocate(long bytes) {
+        long address = reserve();
+        MemorySegment memory = newBlock(address, bytes);
+        liveBuffers.incrementAndGet();
+        return new Buffer() {
+            @Override
+            public long address() {
+                return address;
+            }
+
+            /** The host copies each element, as it does for a GPU. */
+            @Override
+            public MemorySegment view() {
+                return null;
+            }
+
+            @Override
+            public void write(long offset, Object array) {
+                JavaArrays.copyOut(array, 0, memory, offset, JavaArrays.byteSize(array));
+            }
+
+            @Override
+            public void read(long offset, Object array) {
+                JavaArrays.copyIn(memory, offset, array, 0, JavaArrays.byteSize(array));
+            }
+
+            @Override
+            public void free() {
+                blocks.remove(address);
+                liveBuffers.decrementAndGet();
+            }
+        };
+    }
+
+    @Override
+    public Code load(Function function) {
+        onLoad.accept(function);
+        loads.incrementAndGet();
+        liveCode.incrementAndGet();
+        return liveCode::decrementAndGet;
+    }
+
+    @Override
+    public Channel channel() {
+        return new InterpreterChannel();
+    }
+
+    @Override
+    public void close() {
+        closes.incrementAndGet();
+    }
+
+    private long reserve() {
+        return nextAddress.getAndAdd(2 * GAP);
+    }
+
+    private MemorySegment newBlock(long address, long bytes) {
+        if (bytes > Runtime.getRuntime().maxMemory() || bytes / Long.BYTES >= Integer.MAX_VALUE) {
+            throw new DeviceException(name + " is out of memory: it cannot allocate " + bytes + " bytes");
+        }
+        MemorySegment memory = MemorySegment.ofArray(new long[(int) Math.ceilDiv(bytes, Long.BYTES)])
+                .asSlice(0, bytes);
+        blocks.put(address, memory);
+        return memory;
+    }
+
+    private final class InterpreterChannel implements Channel, Memory {
+        private final List<Long> uploads = new ArrayList<>();
+        private long[] fault;
+        private long blockAddress;
+        private MemorySegment block = MemorySegment.ofArray(new long[0]);
+
+        @Override
+        public long scratch(long bytes) {
+            return reserve();
+        }
+
+        @Override
+        public void upload(Object array, long address) {
+            long bytes = JavaArrays.byteSize(array);
+            JavaArrays.copyOut(array, 0, newBlock(address, bytes), 0, bytes);
+            uploads.add(address);
+        }
+
+        @Override
+        public void download(long address, Object array) {
+            JavaArrays.copyIn(blocks.get(address), 0, array, 0, JavaArrays.byteSize(array));
+        }
+
+        @Override
+        public void launch(Code code, Launch launch) {
+            duringLaunch.run();
+            Interpreter interpreter = new Interpreter(launch.variant().function(), this);
+            long[] record = new long[FaultRecord.WORDS];
+            for (long z = 0; z < launch.depth(); z++) {
+                for (long y = 0; y < launch.height(); y++) {
+                    for (long x = 0; x < launch.width(); x++) {
+                        if (!interpreter.run(launch.slots(), x, y, z, record)) {
+                            fault = record;
+                            return;
+                        }
+                    }
+                }
+            }
+        }
+
+        @Override
+        public boolean await(long[] faultRecord) {
+            if (fault != null) System.arraycopy(fault, 0, faultRecord, 0, fault.length);
+            return fault == null;
+        }
+
+        @Override
+        public void release() {
+            uploads.forEach(blocks::remove);
+        }
+
+        @Override
+        public long load(Element element, long address) {
+            long offset = locate(element, address);
+            return switch (element.bytes()) {
+                case 1 -> Byte.toUnsignedLong(block.get(ValueLayout.JAVA_BYTE, offset));
+                case 2 -> block.get(ValueLayout.JAVA_CHAR, offset);
+                case 4 -> Integer.toUnsignedLong(block.get(ValueLayout.JAVA_INT, offset));
+                default -> block.get(ValueLayout.JAVA_LONG, offset);
+            };
+        }
+
+        @Override
+        public void store(Element element, long address, long bits) {
+            long offset = locate(element, address);
+            switch (element.bytes()) {
+                case 1 -> block.set(ValueLayout.JAVA_BYTE, offset, (byte) bits);
+                case 2 -> block.set(ValueLayout.JAVA_SHORT, offset, (short) bits);
+                case 4 -> block.set(ValueLayout.JAVA_INT, offset, (int) bits);
+                default -> block.set(ValueLayout.JAVA_LONG, offset, bits);
+            }
+        }
+
+        /** Makes the block with this element the current one, and returns the element's offset in it. */
+        private long locate(Element element, long address) {
+            if (!inBlock(element, address)) {
+                Map.Entry<Long, MemorySegment> entry = blocks.floorEntry(address);
+                if (entry != null) {
+                    blockAddress = entry.getKey();
+                    block = entry.getValue();
+                }
+                if (!inBlock(element, address)) {
+                    throw new AssertionError(
+                            "the kernel touches " + element + " at 0x" + Long.toHexString(address) + ", in no array");
+                }
+            }
+            return address - blockAddress;
+        }
+
+        private boolean inBlock(Element element, long address) {
+            return address >= blockAddress && address - blockAddress <= block.byteSize() - element.bytes();
+        }
+    }
+}

@@ -3,10 +3,12 @@ package dev.gatun;
 import dev.gatun.jit.Arguments;
 import dev.gatun.jit.Kernel;
 import dev.gatun.jit.Variant;
+import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.runtime.backend.Provider;
 import dev.gatun.runtime.threads.Background;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
 /**
  * Compiles a tiny kernel in the background while a driver starts.
@@ -18,16 +20,16 @@ final class CompilerWarmup implements Runnable {
     private static final AtomicBoolean STARTED = new AtomicBoolean();
     private static final int ITEMS = 4;
 
-    private final Provider provider;
+    private final Consumer<Function> emitter;
 
-    private CompilerWarmup(Provider provider) {
-        this.provider = provider;
+    CompilerWarmup(Consumer<Function> emitter) {
+        this.emitter = emitter;
     }
 
     /** Does nothing after the first call. */
     static void start(Provider provider) {
         if (!STARTED.getAndSet(true)) {
-            Background.start("gatun-compiler-warmup", new CompilerWarmup(provider));
+            Background.start("gatun-compiler-warmup", new CompilerWarmup(provider::warmEmitter));
         }
     }
 
@@ -39,7 +41,7 @@ final class CompilerWarmup implements Runnable {
             float scale = x.length;
             IndexKernel body = i -> y.set(i, scale * x[i] + y.get(i));
 
-            Kernel kernel = Kernel.lift(body, IndexKernel.class, Space.LINE, PublicTypes.INSTANCE.intrinsics());
+            Kernel kernel = PublicTypes.INSTANCE.lift(body, Space.LINE);
             Arguments arguments = kernel.newArguments();
             if (arguments.read(body)) {
                 for (int k = 0; k < kernel.arrays().size(); k++) {
@@ -47,7 +49,7 @@ final class CompilerWarmup implements Runnable {
                 }
                 arguments.analyse(ITEMS, 1, 1);
                 Variant variant = kernel.specialise(arguments.proven());
-                provider.warmEmitter(variant.function());
+                emitter.accept(variant.function());
             }
             jvm.forEach(ITEMS, body);
         }

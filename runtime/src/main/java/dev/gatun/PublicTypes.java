@@ -1,5 +1,6 @@
 package dev.gatun;
 
+import dev.gatun.jit.Kernel;
 import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.lift.Intrinsics;
@@ -23,12 +24,12 @@ enum PublicTypes implements ApiTypes {
     }
 
     @Override
-    public Intrinsics intrinsics() {
-        return Table.INTRINSICS;
+    public Kernel lift(Object body, Space space) {
+        // The JDK checks who calls trySetAccessible, and this is the module that users open their packages to.
+        return Kernel.lift(body, kernelInterface(space), space, Table.INTRINSICS, member -> member.trySetAccessible());
     }
 
-    @Override
-    public Class<?> kernelInterface(Space space) {
+    private static Class<?> kernelInterface(Space space) {
         return switch (space) {
             case LINE -> IndexKernel.class;
             case PLANE -> IndexKernel2D.class;

@@ -1,14 +1,13 @@
 package dev.gatun.runtime.launch;
 
+import dev.gatun.jit.Kernel;
 import dev.gatun.jit.ir.Space;
-import dev.gatun.jit.lift.Intrinsics;
 import org.jspecify.annotations.Nullable;
 
 /** What the launch path has to know about the public API, whose insides it cannot see. */
 public interface ApiTypes {
-    Intrinsics intrinsics();
-
-    Class<?> kernelInterface(Space space);
+    /** Lifts a body that implements the space's kernel interface, or throws the compiler's refusal. */
+    Kernel lift(Object body, Space space);
 
     /** Returns null unless the value is a device array. */
     @Nullable

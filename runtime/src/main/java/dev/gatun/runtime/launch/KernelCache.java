@@ -1,7 +1,6 @@
 package dev.gatun.runtime.launch;
 
 import dev.gatun.KernelCompileException;
-import dev.gatun.jit.Kernel;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.lift.Refusal;
 import java.util.ArrayList;
@@ -54,7 +53,7 @@ final class KernelCache {
     }
 
     static KernelCompileException refused(Refusal refusal) {
-        return new KernelCompileException(Objects.requireNonNull(refusal.getMessage()), refusal.getCause());
+        return new KernelCompileException(Objects.requireNonNull(refusal.getMessage()));
     }
 
     /** Returns a frame that has read the body, or null if its shape has not been lifted. */
@@ -89,7 +88,7 @@ final class KernelCache {
                     throw new IllegalStateException("The objects that "
                             + body.getClass().getName() + " captures keep changing while it is compiled");
                 }
-                Shape shape = new Shape(Kernel.lift(body, types.kernelInterface(space), space, types.intrinsics()));
+                Shape shape = new Shape(types.lift(body, space));
                 frame = shape.frameFor(body);
                 if (frame != null) {
                     add(body.getClass(), shape);

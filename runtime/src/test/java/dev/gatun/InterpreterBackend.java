@@ -75,7 +75,7 @@ final class InterpreterBackend implements CompiledBackend {
                 return address;
             }
 
-            /** The host copies each element, as it does for a GPU. */
+            // The host copies each element, as it does for a GPU.
             @Override
             public MemorySegment view() {
                 return null;

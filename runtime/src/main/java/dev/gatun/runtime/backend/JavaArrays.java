@@ -8,6 +8,7 @@ import java.lang.reflect.Array;
  * Treats a Java array of any primitive type as a run of bytes, with one byte for a {@code boolean}. Offsets and sizes
  * are in bytes, and are multiples of the element's size.
  */
+@SuppressWarnings("IfChainToSwitch") // Linking a pattern switch would add milliseconds to the first launch.
 public final class JavaArrays {
     /** The collector waits for a bulk copy, so one takes well under a millisecond. */
     private static final int PIECE_BYTES = 1 << 20;

@@ -33,6 +33,7 @@ final class CpuBuffer implements Buffer {
     }
 
     @Override
+    @SuppressWarnings("MustBeClosedChecker") // free closes it.
     public MemorySegment view() {
         View current = view.get();
         while (current == null) {

@@ -18,6 +18,7 @@ final class ArenaBuffer implements Buffer {
         this.memory = memory;
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // free closes it.
     static ArenaBuffer allocate(long bytes) {
         Arena arena = Arena.ofShared();
         try {

@@ -126,7 +126,7 @@ public final class Launcher extends Resource {
             return frame != null || cache.isUnliftable() ? frame : cache.lift(body, types);
         } catch (KernelCompileException refused) {
             cache.markUnliftable();
-        } catch (RuntimeException | LinkageError e) {
+        } catch (RuntimeException | LinkageError | StackOverflowError e) {
             cache.markUnliftable();
             Log.write(Level.DEBUG, "Cannot tell which arrays " + body.getClass().getName() + " uses", e);
         }

@@ -4,7 +4,7 @@ package dev.gatun.runtime.threads;
 public final class Rethrow {
     private Rethrow() {}
 
-    /** Never returns. The result type lets a caller write {@code throw}. */
+    /** Never returns. The result type lets a caller end in a throw statement. */
     public static RuntimeException asItIs(Throwable thrown) {
         return Rethrow.<RuntimeException>erased(thrown);
     }

@@ -1,0 +1,60 @@
+package dev.gatun;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.Map;
+
+class HugeArrayTest {
+    @OnRealDevices
+    void aDeviceArrayMayHaveMoreElementsThanAnIntCounts(String name) {
+        assumeMemory(4);
+        long length = (1L << 31) + 1000;
+        try (Device device = TestDevices.open(name)) {
+            ByteArray array = device.bytes(length);
+            array.set(length - 1, (byte) 5);
+            device.forEachLong(2000, i -> array.set(length - 1 - i, (byte) (array.get(length - 1 - i) + 1)));
+            assertEquals(6, array.get(length - 1));
+            assertEquals(1, array.get(length - 2000));
+            assertEquals(0, array.get(length - 2001));
+            assertThrows(IllegalStateException.class, array::toArray);
+        }
+    }
+
+    @OnRealDevices
+    void aJavaArrayMayBeOverTwoGigabytes(String name) throws Exception {
+        TestDevices.assumePresent(name);
+        assumeMemory(6);
+        List<String> flags = List.of("-Xmx2600m", "-XX:+UseG1GC");
+        assertTrue(ChildJvm.run(flags, Map.of(), OverTwoGigabytes.class, name).contains("all is right"));
+    }
+
+    private static void assumeMemory(long gigabytes) {
+        OperatingSystemMXBean system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+        assumeTrue(system.getTotalMemorySize() >= gigabytes << 30, "needs " + gigabytes + " GiB of memory");
+    }
+
+    static final class OverTwoGigabytes {
+        public static void main(String[] arguments) {
+            int n = (1 << 28) + 1000;
+            long[] values = new long[n];
+            try (Device device = Device.open(arguments[0])) {
+                device.forEach(n, i -> values[i] += i);
+                try (LongArray copy = device.longs(values)) {
+                    assertEquals(n - 1, copy.get(n - 1));
+                    device.forEach(n, i -> copy.set(i, copy.get(i) + 1));
+                    copy.copyTo(values);
+                }
+            }
+            for (int i = 0; i < n; i++) {
+                if (values[i] != i + 1L) throw new AssertionError("element " + i + " is " + values[i]);
+            }
+            System.out.println("all is right");
+        }
+    }
+}

@@ -39,8 +39,9 @@ public final class JavaArrays {
 
     public static void copyOut(Object array, long arrayOffset, MemorySegment target, long targetOffset, long bytes) {
         if (array instanceof boolean[] flags) {
+            MemorySegment slice = target.asSlice(targetOffset, bytes);
             for (int i = 0; i < (int) bytes; i++) {
-                target.set(ValueLayout.JAVA_BYTE, targetOffset + i, flags[(int) arrayOffset + i] ? (byte) 1 : 0);
+                slice.set(ValueLayout.JAVA_BYTE, i, flags[(int) arrayOffset + i] ? (byte) 1 : 0);
             }
             return;
         }
@@ -55,8 +56,9 @@ public final class JavaArrays {
 
     public static void copyIn(MemorySegment source, long sourceOffset, Object array, long arrayOffset, long bytes) {
         if (array instanceof boolean[] flags) {
+            MemorySegment slice = source.asSlice(sourceOffset, bytes);
             for (int i = 0; i < (int) bytes; i++) {
-                flags[(int) arrayOffset + i] = source.get(ValueLayout.JAVA_BYTE, sourceOffset + i) != 0;
+                flags[(int) arrayOffset + i] = slice.get(ValueLayout.JAVA_BYTE, i) != 0;
             }
             return;
         }

@@ -25,6 +25,7 @@ final class CpuChannel implements Channel, Work {
     private final Scratch scratch;
     private final Job job;
     private final MemorySegment[] heapArrays = new MemorySegment[Abi.HEAP_ARRAYS];
+    private final int[] heapTable = new int[Abi.HEAP_ARRAYS];
     private final AtomicBoolean faulted = new AtomicBoolean();
     private final long[] fault = new long[FaultRecord.WORDS];
     private @Nullable CpuCode code;
@@ -38,6 +39,7 @@ final class CpuChannel implements Channel, Work {
         this.scratch = scratch;
         this.job = new Job(backend.lanes(), this, Abi.VECTOR_ITEMS);
         Arrays.fill(heapArrays, HeapCall.UNUSED);
+        Arrays.fill(heapTable, Abi.SPARE_OFFSET);
     }
 
     @Override
@@ -63,6 +65,7 @@ final class CpuChannel implements Channel, Work {
         int inPlace = next.inPlaceCount();
         for (int k = 0; k < inPlace; k++) {
             heapArrays[k] = next.inPlaceArray(k);
+            heapTable[k] = Abi.slotOffset(next.inPlaceSlot(k));
         }
         try {
             long cost = Math.max(1, next.itemCost());
@@ -78,6 +81,7 @@ final class CpuChannel implements Channel, Work {
             }
         } finally {
             Arrays.fill(heapArrays, 0, inPlace, HeapCall.UNUSED);
+            Arrays.fill(heapTable, 0, inPlace, Abi.SPARE_OFFSET);
             code = null;
             launch = null;
         }
@@ -85,7 +89,11 @@ final class CpuChannel implements Channel, Work {
 
     @Override
     public void prepare(int lane) {
-        arena(lane).prepare(Objects.requireNonNull(code), Objects.requireNonNull(launch));
+        LaneArena arena = arena(lane);
+        arena.prepare(Objects.requireNonNull(code), Objects.requireNonNull(launch));
+        if (itemsPerHeapCall != 0) {
+            arena.setHeapTable(heapTable);
+        }
     }
 
     @Override

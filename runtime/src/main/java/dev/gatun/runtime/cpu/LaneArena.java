@@ -3,59 +3,51 @@ package dev.gatun.runtime.cpu;
 import dev.gatun.jit.ir.FaultRecord;
 import dev.gatun.runtime.backend.Launch;
 import dev.gatun.x86.Abi;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
 /** One lane's private memory: the kernel's parameters, its fault record, and its spills. It grows as kernels need. */
 final class LaneArena {
-    private long address;
-    private long capacity;
+    private MemorySegment memory = MemorySegment.NULL;
 
     /** Makes the arena ready for calls of this launch. */
     void prepare(CpuCode code, Launch launch) {
         int slotCount = launch.variant().slotCount();
-        long needed = Math.max(code.arenaBytes(), Abi.slotOffset(slotCount));
-        if (needed > capacity) {
-            free();
-            long bytes = Math.ceilDiv(needed, NativeMemory.PAGE_BYTES) * NativeMemory.PAGE_BYTES;
-            address = NativeMemory.allocate(bytes, Abi.ARENA_ALIGNMENT);
-            capacity = bytes;
+        int needed = Math.max(code.arenaBytes(), Abi.slotOffset(slotCount));
+        if (needed > memory.byteSize()) {
+            grow(needed);
         }
-        long[] slots = launch.slots();
-        for (int slot = 0; slot < slotCount; slot++) {
-            NativeMemory.ALL.set(ValueLayout.JAVA_LONG_UNALIGNED, address + Abi.slotOffset(slot), slots[slot]);
-        }
-        NativeMemory.ALL.set(ValueLayout.JAVA_LONG_UNALIGNED, address + Abi.FAULT_OFFSET, 0);
-        int inPlace = launch.inPlaceCount();
-        for (int k = 0; inPlace > 0 && k < Abi.HEAP_ARRAYS; k++) {
-            int target = k < inPlace ? Abi.slotOffset(launch.inPlaceSlot(k)) : Abi.SPARE_OFFSET;
-            long entry = address + Abi.HEAP_TABLE_OFFSET + (long) Integer.BYTES * k;
-            NativeMemory.ALL.set(ValueLayout.JAVA_INT_UNALIGNED, entry, target);
-        }
+        MemorySegment.copy(launch.slots(), 0, memory, ValueLayout.JAVA_LONG, Abi.slotOffset(0), slotCount);
+        memory.set(ValueLayout.JAVA_LONG, Abi.FAULT_OFFSET, 0);
+    }
+
+    /** Tells the heap entry where to store each of its arguments. */
+    void setHeapTable(int[] offsets) {
+        MemorySegment.copy(offsets, 0, memory, ValueLayout.JAVA_INT, Abi.HEAP_TABLE_OFFSET, Abi.HEAP_ARRAYS);
     }
 
     long address() {
-        return address;
+        return memory.address();
     }
 
     boolean hasFault() {
-        return faultWord(0) != 0;
+        return memory.get(ValueLayout.JAVA_LONG, Abi.FAULT_OFFSET) != 0;
     }
 
     void readFault(long[] record) {
-        for (int word = 0; word < FaultRecord.WORDS; word++) {
-            record[word] = faultWord(word);
-        }
+        MemorySegment.copy(memory, ValueLayout.JAVA_LONG, Abi.FAULT_OFFSET, record, 0, FaultRecord.WORDS);
     }
 
     void free() {
-        if (capacity > 0) {
-            NativeMemory.free(address);
-            capacity = 0;
+        if (memory.byteSize() > 0) {
+            NativeMemory.free(memory.address());
+            memory = MemorySegment.NULL;
         }
     }
 
-    private long faultWord(int word) {
-        return NativeMemory.ALL.get(
-                ValueLayout.JAVA_LONG_UNALIGNED, address + Abi.FAULT_OFFSET + (long) Long.BYTES * word);
+    private void grow(long needed) {
+        free();
+        long bytes = Math.ceilDiv(needed, NativeMemory.PAGE_BYTES) * NativeMemory.PAGE_BYTES;
+        memory = NativeMemory.ALL.asSlice(NativeMemory.allocate(bytes, Abi.ARENA_ALIGNMENT), bytes);
     }
 }

@@ -7,7 +7,10 @@ import java.lang.foreign.ValueLayout;
 
 /** Zeroed, aligned memory from the C heap, which the JVM's limits on heap and direct memory do not count. */
 final class NativeMemory {
-    /** The whole address space, in which an offset is an address. Nothing checks the accesses through it. */
+    /**
+     * The whole address space, in which an offset is an address. A loop should work on a slice: with a segment this
+     * long, HotSpot's range check elimination can deoptimise the loop again and again.
+     */
     static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
     static final int PAGE_BYTES = 4096;

@@ -1,0 +1,87 @@
+package dev.gatun.jit;
+
+import dev.gatun.jit.ir.FaultRecord;
+import dev.gatun.jit.lift.ArrayUse;
+import dev.gatun.jit.lift.Lifted;
+import dev.gatun.jit.lift.Shape;
+import dev.gatun.jit.range.RangeProgram;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values of one launch of a kernel. It serves one launch at a time, in the order of its methods here, and allocates
+ * nothing once it has met each variant.
+ */
+public final class Arguments {
+    private final Lifted lifted;
+    private final Shape shape;
+    private final RangeProgram.Run ranges;
+    private final @Nullable Object[] objects;
+    private long[] slots;
+    private long[] scratch = {};
+
+    Arguments(Lifted lifted, RangeProgram.Run ranges) {
+        this.lifted = lifted;
+        this.shape = lifted.shape();
+        this.ranges = ranges;
+        objects = new Object[shape.objectCount()];
+        slots = new long[shape.slotCount()];
+    }
+
+    /** Reads the captured values, fields and statics as they are now. Returns false if they have another shape. */
+    public boolean read(Object body) {
+        if (shape.read(body, objects, slots)) return true;
+        clear();
+        return false;
+    }
+
+    /** The Java or device array for {@code arrays().get(k)} of the kernel. */
+    public Object array(int k) {
+        return Objects.requireNonNull(objects[shape.objectOfArray(k)]);
+    }
+
+    /** Says where the kernel finds array {@code k}. The address may be changed after {@link #analyse}. */
+    public void bind(int k, long address, long length) {
+        ArrayUse use = shape.arrays().get(k);
+        slots[use.addressSlot()] = address;
+        slots[use.lengthSlot()] = length;
+    }
+
+    /** Works out {@link #proven} and {@link #itemCost}. An extent that the kernel's space lacks is 1. */
+    public void analyse(long width, long height, long depth) {
+        slots[0] = width;
+        slots[1] = height;
+        slots[2] = depth;
+        ranges.evaluate(slots);
+    }
+
+    /** The checks that cannot fail in this launch. Callers must not keep or change it. */
+    public BitSet proven() {
+        return ranges.proven();
+    }
+
+    /** Roughly the most cycles that one vector of items can take, or {@link Long#MAX_VALUE} if nothing bounds them. */
+    public long itemCost() {
+        return ranges.cost();
+    }
+
+    /** The parameter block for a variant, in the first {@link Variant#slotCount} words. */
+    public long[] slots(Variant variant) {
+        if (slots.length < variant.slotCount()) slots = Arrays.copyOf(slots, variant.slotCount());
+        if (scratch.length < variant.derived.scratchWords()) scratch = new long[variant.derived.scratchWords()];
+        variant.derived.evaluate(slots, scratch, slots, variant.firstDerived);
+        return slots;
+    }
+
+    /** What the JVM would have thrown for a {@link FaultRecord}, with the kernel's frames on top of the caller's. */
+    public Throwable explain(long[] faultRecord) {
+        return lifted.faults().get((int) faultRecord[0] - 1).explain(faultRecord, objects);
+    }
+
+    /** Lets go of the captured objects. */
+    public void clear() {
+        Arrays.fill(objects, null);
+    }
+}

@@ -1,0 +1,175 @@
+package dev.gatun.jit.flow;
+
+import dev.gatun.jit.ir.Block;
+import dev.gatun.jit.ir.Edge;
+import dev.gatun.jit.ir.Function;
+import dev.gatun.jit.ir.Node;
+import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Type;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How values differ among neighbouring items that run in step, one to a lane.
+ *
+ * <p>Each lane <em>waits</em> at one block, and the earliest block in {@link Loops#compactOrder} at which a lane waits
+ * runs next. This analysis finds, for each block, the later blocks at which other lanes may be waiting while it runs.
+ * A parameter is then varying if an edge can lead to its block while lanes already wait there, since those came another
+ * way or in another iteration. Otherwise it is as uniform as its arguments, so a loop's counter stays uniform even
+ * when lanes leave the loop at different times. A lane that has returned or faulted waits at {@link #end}.
+ *
+ * <p>Loops must be simple and closed, so that a value leaves a loop only as an argument.
+ */
+public final class Divergence {
+    /** What is known of a value across the lanes, from most to least. */
+    public enum Spread {
+        /** The same in every lane. */
+        UNIFORM,
+        /** One more in each lane than in the one before, wrapping around. */
+        CONSECUTIVE,
+        /** Unknown, but consecutive in most vectors, like a clamped or wrapped index. It pays to test. */
+        MOSTLY_CONSECUTIVE,
+        VARYING
+    }
+
+    private final List<Block> order;
+    private final int[] place;
+    private final BitSet[] waiting;
+    private final BitSet joins = new BitSet();
+    private final @Nullable Spread[] spreads;
+    private boolean changed;
+
+    public Divergence(Loops loops) {
+        Function function = loops.flow().function();
+        order = loops.compactOrder();
+        place = new int[function.blockCount()];
+        waiting = new BitSet[order.size()];
+        spreads = new Spread[function.nodeCount()];
+        for (int k = 0; k < order.size(); k++) {
+            place[order.get(k).id()] = k;
+            waiting[k] = new BitSet(0);
+        }
+        do {
+            changed = false;
+            for (Block block : order) visit(block);
+        } while (changed);
+    }
+
+    public List<Block> order() {
+        return order;
+    }
+
+    /** The block's place in {@link #order}. */
+    public int place(Block block) {
+        return place[block.id()];
+    }
+
+    /** The place after the last block. */
+    public int end() {
+        return order.size();
+    }
+
+    /** Whether lanes may be waiting at the given place when {@code block} starts. */
+    public boolean mayWait(Block block, int at) {
+        return waiting[place(block)].get(at);
+    }
+
+    public Spread of(Node node) {
+        if (node.op() == Op.INDEX && node.immediate() == 0) return Spread.CONSECUTIVE;
+        Spread spread = node.block() == null ? null : spreads[node.id()];
+        return spread == null ? Spread.UNIFORM : spread;
+    }
+
+    private void visit(Block block) {
+        BitSet others = (BitSet) waiting[place(block)].clone();
+        // The block is passed over if no lane waits there after all.
+        proceed(others);
+        for (Node node : block.nodes()) {
+            if (node.op() != Op.CHECK) {
+                if (node.type() != Type.VOID) widen(node, derive(node));
+            } else if (of(node.operand(0)) != Spread.UNIFORM) {
+                others.set(end());
+            } else {
+                proceed(with(others, end()));
+            }
+        }
+        if (block.exits().isEmpty()) proceed(with(others, end()));
+        boolean divergent = block.branches() && of(block.condition()) != Spread.UNIFORM;
+        for (Edge edge : block.exits()) {
+            int target = place(edge.target());
+            if (others.get(target) && !joins.get(target)) {
+                joins.set(target);
+                changed = true;
+            }
+            for (int k = 0; k < edge.arity(); k++) {
+                widen(edge.target().parameters().get(k), joins.get(target) ? Spread.VARYING : of(edge.argument(k)));
+            }
+            if (divergent) others.set(target);
+            else proceed(with(others, target));
+        }
+        if (divergent) proceed(others);
+    }
+
+    private static BitSet with(BitSet places, int place) {
+        BitSet more = (BitSet) places.clone();
+        more.set(place);
+        return more;
+    }
+
+    /** Notes that the earliest of these places runs next, while lanes wait at the others. */
+    private void proceed(BitSet places) {
+        int next = places.nextSetBit(0);
+        if (next < 0 || next == end()) return;
+        int before = waiting[next].cardinality();
+        waiting[next].or(places);
+        waiting[next].clear(next);
+        changed |= waiting[next].cardinality() != before;
+    }
+
+    private void widen(Node node, Spread spread) {
+        Spread old = spreads[node.id()];
+        Spread wider = old == null || old == spread
+                ? spread
+                : isRun(old) && isRun(spread) ? Spread.MOSTLY_CONSECUTIVE : Spread.VARYING;
+        // Other operations follow from their operands, which only widen, so only a parameter needs to remember.
+        if (node.op() != Op.PARAM) wider = spread;
+        changed |= wider != old;
+        spreads[node.id()] = wider;
+    }
+
+    private static boolean isRun(Spread spread) {
+        return spread == Spread.CONSECUTIVE || spread == Spread.MOSTLY_CONSECUTIVE;
+    }
+
+    private Spread derive(Node node) {
+        int uniform = 0;
+        int runs = 0;
+        for (int k = 0; k < node.arity(); k++) {
+            if (of(node.operand(k)) == Spread.UNIFORM) uniform++;
+            else if (isRun(of(node.operand(k)))) runs++;
+        }
+        if (uniform == node.arity()) return Spread.UNIFORM;
+        if (!node.type().isInteger() || runs == 0) return Spread.VARYING;
+        Node first = node.operand(0);
+        boolean firstRuns = isRun(of(first));
+        return switch (node.op()) {
+            // A varying addend is often the start of a row, the same in most vectors, and a wrong guess costs little.
+            case ADD -> uniform == 1 ? of(node.operand(firstRuns ? 0 : 1)) : Spread.MOSTLY_CONSECUTIVE;
+            case SUB -> !firstRuns ? Spread.VARYING : uniform == 1 ? of(first) : Spread.MOSTLY_CONSECUTIVE;
+            // Widening keeps a run unless it wraps around, which an item's own index never does.
+            case CONVERT -> node.type() == Type.I32 || first.op() == Op.INDEX ? of(first) : Spread.MOSTLY_CONSECUTIVE;
+            case MIN, MAX, SELECT -> Spread.MOSTLY_CONSECUTIVE;
+            case REM, AND ->
+                uniform == 1 && mayKeepRuns(node.operand(firstRuns ? 1 : 0))
+                        ? Spread.MOSTLY_CONSECUTIVE
+                        : Spread.VARYING;
+            default -> Spread.VARYING;
+        };
+    }
+
+    /** A small constant modulus or mask breaks nearly every vector. */
+    private static boolean mayKeepRuns(Node modulus) {
+        return !modulus.isConstant() || modulus.immediate() >= 31;
+    }
+}

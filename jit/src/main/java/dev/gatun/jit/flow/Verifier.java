@@ -1,0 +1,130 @@
+package dev.gatun.jit.flow;
+
+import dev.gatun.jit.ir.Block;
+import dev.gatun.jit.ir.Edge;
+import dev.gatun.jit.ir.FaultRecord;
+import dev.gatun.jit.ir.Function;
+import dev.gatun.jit.ir.Node;
+import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Type;
+import java.util.List;
+
+/** Checks that a function is well typed and that each definition dominates its uses. */
+public final class Verifier {
+    private final Flow flow;
+    private final boolean[] defined;
+
+    private Verifier(Function function) {
+        flow = new Flow(function);
+        defined = new boolean[function.nodeCount()];
+    }
+
+    /** Throws {@link IllegalStateException} with the first thing that is wrong, and the function's text.
+     *
+     * @return true, so that it can be the condition of an {@code assert}
+     */
+    public static boolean verify(Function function) {
+        Verifier verifier = new Verifier(function);
+        Block entry = function.entry();
+        verifier.require(
+                entry.parameters().isEmpty() && verifier.flow.incoming(entry).isEmpty(), entry, "the entry has inputs");
+        for (Block block : verifier.flow.order()) verifier.block(block);
+        return true;
+    }
+
+    private void block(Block block) {
+        for (Node parameter : block.parameters()) defined[parameter.id()] = true;
+        for (Node node : block.nodes()) {
+            require(node.block() == block && node.current() == node, block, "a node is misplaced or was replaced");
+            for (Node operand : node.operands()) use(block, operand);
+            if (!isWellTyped(node)) require(false, block, "the operands of " + node.op() + " have the wrong types");
+            defined[node.id()] = true;
+        }
+        if (block.branches()) {
+            use(block, block.condition());
+            require(block.condition().type() == Type.BOOL, block, "the condition is not a bool");
+        }
+        for (Edge edge : block.exits()) {
+            List<Node> parameters = edge.target().parameters();
+            require(edge.arity() == parameters.size(), block, "an edge has the wrong number of arguments");
+            for (int k = 0; k < edge.arity(); k++) {
+                use(block, edge.argument(k));
+                require(edge.argument(k).type() == parameters.get(k).type(), block, "an argument has the wrong type");
+            }
+        }
+    }
+
+    private void use(Block block, Node value) {
+        Block home = value.block();
+        boolean available =
+                home == null ? value.op().form() == Op.Form.LEAF : defined[value.id()] && flow.dominates(home, block);
+        require(available, block, "a value is used where its definition does not dominate");
+    }
+
+    private static boolean isWellTyped(Node node) {
+        Type type = node.type();
+        if (node.arity() == 0) return false;
+        Type first = node.operand(0).type();
+        Type bool = Type.BOOL.shapedLike(first);
+        return switch (node.op().form()) {
+            case LEAF -> false;
+            case UNARY -> takes(node, type) && isDefinedOn(node.op(), type);
+            case BINARY, COMMUTATIVE -> takes(node, type, type) && isDefinedOn(node.op(), type);
+            case TERNARY -> takes(node, type, type, type) && type.isFloating();
+            case SHIFT -> takes(node, type, Type.I32.shapedLike(type)) && type.isInteger();
+            case COMPARISON -> takes(node, first, first) && type == bool && isDefinedOn(node.op(), first);
+            case SELECT -> takes(node, Type.BOOL.shapedLike(type), type, type);
+            case CAST -> node.arity() == 1 && isCast(node.op(), type, first);
+            case READ, WRITE -> node.arity() >= 2 && isAccess(node);
+            case CHECK -> first == Type.BOOL && node.arity() <= FaultRecord.WORDS;
+        };
+    }
+
+    private static boolean isDefinedOn(Op op, Type type) {
+        return switch (op) {
+            case NOT -> type.isBool();
+            case AND, OR, XOR -> type.isBool() || type.isInteger();
+            case NEG, SQRT, FLOOR, CEIL, RINT -> type.isFloating();
+            case MUL_HIGH, REM, LEADING_ZEROS, BIT_COUNT, RECIPROCAL, BELOW -> type.isInteger();
+            default -> type.isInteger() || type.isFloating();
+        };
+    }
+
+    private static boolean isCast(Op op, Type to, Type from) {
+        boolean numbers = to.isVector() == from.isVector() && !to.isBool() && !from.isBool();
+        return switch (op) {
+            case CONVERT -> numbers;
+            case BITCAST -> numbers && to.bits() == from.bits();
+            case SPLAT -> !from.isVector() && to == from.vector();
+            case STASH -> from.isVector() && to == Type.I64;
+            case FIRST -> from.isVector() && to == from.scalar();
+            default -> from == Type.VBOOL && to == Type.I32;
+        };
+    }
+
+    private static boolean isAccess(Node node) {
+        Type index = node.operand(1).type();
+        Type value = node.element().type();
+        if (!index.isInteger() || index.isVector() != (node.op() == Op.GATHER)) return false;
+        return switch (node.op()) {
+            case LOAD -> takes(node, Type.I64, index) && node.type() == value;
+            case STORE -> takes(node, Type.I64, index, value);
+            case STORE_RUN -> takes(node, Type.I64, index, value.vector(), Type.VBOOL);
+            default -> takes(node, Type.I64, index, Type.VBOOL) && node.type() == value.vector();
+        };
+    }
+
+    private static boolean takes(Node node, Type... types) {
+        if (node.arity() != types.length) return false;
+        for (int k = 0; k < types.length; k++) {
+            if (node.operand(k).type() != types[k]) return false;
+        }
+        return true;
+    }
+
+    private void require(boolean holds, Block block, String complaint) {
+        if (holds) return;
+        Function function = flow.function();
+        throw new IllegalStateException("in b" + function.blocks().indexOf(block) + ", " + complaint + "\n" + function);
+    }
+}

@@ -1,0 +1,59 @@
+package dev.gatun.jit.lift;
+
+import dev.gatun.jit.ir.FaultRecord;
+import dev.gatun.jit.ir.Position;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A place at which an item can fault, and how to make the exception from the values that it recorded. */
+public final class FaultSite {
+    /** Makes the exception, from a {@link FaultRecord} and the launch's objects. */
+    interface Cause {
+        Throwable make(long[] record, @Nullable Object[] objects);
+    }
+
+    /** The faults that the JVM raises by itself. An index fault records the index and the length. */
+    enum Builtin implements Cause {
+        JAVA_INDEX,
+        DEVICE_INDEX,
+        ZERO_DIVISOR,
+        NULL,
+        CAST;
+
+        @Override
+        public Throwable make(long[] record, @Nullable Object[] objects) {
+            String outOfBounds = "Index " + record[1] + " out of bounds for length " + record[2];
+            return switch (this) {
+                case JAVA_INDEX -> new ArrayIndexOutOfBoundsException(outOfBounds);
+                case DEVICE_INDEX -> new IndexOutOfBoundsException(outOfBounds);
+                case ZERO_DIVISOR -> new ArithmeticException("/ by zero");
+                case NULL -> new NullPointerException("A kernel used a null reference");
+                case CAST -> new ClassCastException("A kernel cast an object to a class that it does not have");
+            };
+        }
+    }
+
+    private final @Nullable Position position;
+    private final Cause cause;
+
+    FaultSite(@Nullable Position position, Cause cause) {
+        this.position = position;
+        this.cause = cause;
+    }
+
+    /** The exception, with the kernel's frames on top of those of the thread that launched it. */
+    public Throwable explain(long[] record, @Nullable Object[] objects) {
+        Throwable thrown = cause.make(record, objects);
+        for (Object captured : objects) {
+            // An exception that was made before the launch keeps its trace, as it does on the JVM.
+            if (captured == thrown) return thrown;
+        }
+        List<StackTraceElement> frames = position == null ? new ArrayList<>() : position.frames();
+        StackTraceElement[] callers = new Throwable().getStackTrace();
+        frames.addAll(Arrays.asList(callers).subList(Math.min(2, callers.length), callers.length));
+        thrown.setStackTrace(frames.toArray(new StackTraceElement[0]));
+        return thrown;
+    }
+}

@@ -1,0 +1,222 @@
+package dev.gatun.jit.lift;
+
+import dev.gatun.jit.ir.Builder;
+import dev.gatun.jit.ir.Function;
+import dev.gatun.jit.ir.Node;
+import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Position;
+import dev.gatun.jit.ir.Space;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lifts one kernel, and holds what all of its inlined methods share.
+ *
+ * <p>A loop's header is lifted before its body, on the guess that each reference there keeps the targets that it
+ * arrives with. If a back edge brings others, the whole kernel is lifted again with the wider guess.
+ */
+public final class Lifter {
+    private static final int MOST_INSTRUCTIONS = 200_000;
+    private static final int MOST_ATTEMPTS = 64;
+
+    /** Thrown past the rest of a run of bytecode that no item gets through. */
+    static final class DeadEnd extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        DeadEnd() {
+            super(null, null, false, false);
+        }
+    }
+
+    private final Intrinsics intrinsics;
+    private final Predicate<AccessibleObject> opener;
+    private final Captures captures;
+    private final Calls calls;
+    private final Accesses accesses;
+    private final Set<Class<?>> classes = new HashSet<>();
+    private final List<FaultSite> faults = new ArrayList<>();
+    private Builder builder;
+    private @Nullable Position position;
+    private int instructions;
+    private @Nullable Position widenedAt;
+
+    private Lifter(Object body, Space space, Intrinsics intrinsics, Predicate<AccessibleObject> opener) {
+        this.intrinsics = intrinsics;
+        this.opener = opener;
+        builder = new Builder(new Function("kernel", space));
+        captures = new Captures(this, body);
+        calls = new Calls(this);
+        accesses = new Accesses(this);
+        classes.add(body.getClass());
+    }
+
+    /** Lifts the abstract method of {@code kernelInterface}, which takes an item's coordinates, or throws a {@link Refusal}. */
+    public static Lifted lift(
+            Object body,
+            Class<?> kernelInterface,
+            Space space,
+            Intrinsics intrinsics,
+            Predicate<AccessibleObject> opener) {
+        Lifter lifter = new Lifter(body, space, intrinsics, opener);
+        try {
+            return lifter.lift(entry(kernelInterface), space);
+        } catch (NoClassDefFoundError | TypeNotPresentException e) {
+            Refusal refusal = Refusal.because(
+                    lifter.position,
+                    "a class that the kernel refers to cannot be loaded (" + e + ")",
+                    "Put it on the class path.");
+            refusal.initCause(e);
+            throw refusal;
+        }
+    }
+
+    private static Callee entry(Class<?> kernelInterface) {
+        for (Method method : kernelInterface.getMethods()) {
+            if (!Modifier.isAbstract(method.getModifiers())) continue;
+            String descriptor = org.objectweb.asm.Type.getMethodDescriptor(method);
+            return new Callee(method.getDeclaringClass(), method.getName(), descriptor, method.getModifiers());
+        }
+        throw new IllegalArgumentException(kernelInterface + " has no abstract method");
+    }
+
+    private Lifted lift(Callee entry, Space space) {
+        String name = calls.nameOf(captures.body());
+        CallPath root = new CallPath();
+        for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+            Function function = new Function(name, space);
+            builder = new Builder(function);
+            faults.clear();
+            instructions = 0;
+            widenedAt = null;
+            at(null);
+            List<Value> arguments = new ArrayList<>(List.of(Value.Ref.to(builder, captures.body())));
+            for (int k = 0; k < space.dimensions(); k++) {
+                arguments.add(new Value.Scalar(function.leaf(Op.INDEX, space.indexType(), k)));
+            }
+            try {
+                calls.dispatch(root, entry, arguments);
+            } catch (DeadEnd _) {
+                // Every item throws or loops for ever, which is still a kernel.
+            }
+            if (widenedAt == null) {
+                function.tables().addAll(captures.tables());
+                return new Lifted(function, captures.shape(), List.copyOf(faults), Set.copyOf(classes));
+            }
+        }
+        throw Refusal.of(
+                widenedAt,
+                "follow a chain of more than " + MOST_ATTEMPTS + " objects in a loop",
+                "Copy the data into an array before the launch.");
+    }
+
+    Builder builder() {
+        return builder;
+    }
+
+    Intrinsics intrinsics() {
+        return intrinsics;
+    }
+
+    Captures captures() {
+        return captures;
+    }
+
+    Calls calls() {
+        return calls;
+    }
+
+    Accesses accesses() {
+        return accesses;
+    }
+
+    @Nullable
+    Position position() {
+        return position;
+    }
+
+    void at(@Nullable Position position) {
+        this.position = position;
+        builder.at(position);
+    }
+
+    void countInstruction() {
+        if (++instructions > MOST_INSTRUCTIONS) {
+            throw refuse(
+                    "have more than " + MOST_INSTRUCTIONS + " bytecode instructions once its calls are inlined",
+                    "Call large methods from a loop, or split the kernel.");
+        }
+    }
+
+    /** Asks for another attempt, since a guess at a loop's header was too narrow. */
+    void liftAgain() {
+        widenedAt = position;
+    }
+
+    /** Notes a class that the lifted kernel refers to. */
+    void keep(Class<?> type) {
+        classes.add(type);
+    }
+
+    Class<?> load(String internalName, Class<?> from) {
+        try {
+            return Class.forName(internalName.replace('/', '.'), false, from.getClassLoader());
+        } catch (ClassNotFoundException e) {
+            throw new TypeNotPresentException(internalName.replace('/', '.'), e);
+        }
+    }
+
+    /** Makes a member accessible, or refuses with what would. */
+    <M extends AccessibleObject & java.lang.reflect.Member> void open(M member) {
+        Class<?> owner = member.getDeclaringClass();
+        keep(owner);
+        if (opener.test(member)) return;
+        if (ClassFile.isPlatform(owner)) {
+            throw refuse(
+                    "use " + owner.getSimpleName() + "." + member.getName() + ", which is private to the JDK",
+                    "Compute the value before the launch, and capture it.");
+        }
+        throw Refusal.because(
+                position,
+                "Gatun cannot read what a kernel captures in package " + owner.getPackageName() + ", since "
+                        + owner.getModule() + " does not open it",
+                "Add this line to its module-info.java: opens " + owner.getPackageName() + " to dev.gatun.runtime;");
+    }
+
+    /** Ends the items for which the condition is false, with the given cause. */
+    void check(Node condition, FaultSite.Cause cause, Node... recorded) {
+        if (condition.isConstant(1)) return;
+        Node[] operands = new Node[recorded.length + 1];
+        operands[0] = condition;
+        System.arraycopy(recorded, 0, operands, 1, recorded.length);
+        builder.check(faults.size(), operands);
+        faults.add(new FaultSite(position, cause));
+        if (condition.isConstant(0)) throw new DeadEnd();
+    }
+
+    Node number(Value value) {
+        if (value instanceof Value.Scalar scalar) return scalar.node();
+        throw refuseDeferred();
+    }
+
+    Value.Ref reference(Value value) {
+        if (value instanceof Value.Ref ref) return ref;
+        throw refuseDeferred();
+    }
+
+    Refusal refuse(String action, String wayOut) {
+        return Refusal.of(position, action, wayOut);
+    }
+
+    private Refusal refuseDeferred() {
+        return refuse(
+                "use a string or a new object for anything but the exception that it throws",
+                "Work with numbers, and make text of them after the launch.");
+    }
+}

@@ -1,0 +1,57 @@
+package dev.gatun.jit.lift;
+
+/** Java that is lifted in place of JDK methods whose own code reaches private state. Each gives the same results. */
+final class StandIns {
+    private StandIns() {}
+
+    /**
+     * Scales in up to three steps. Going down, each early step leaves the number at least 2^53 times its final size, so
+     * if such a step rounds, the result is zero anyway.
+     */
+    static double scalb(double x, int scale) {
+        for (int step = 0; step < 2; step++) {
+            int part = scale > 1023 ? 1023 : scale < -1022 ? -969 : 0;
+            x *= powerOfTwo(part);
+            scale -= part;
+        }
+        return x * powerOfTwo(Math.max(-1022, Math.min(scale, 1023)));
+    }
+
+    private static double powerOfTwo(int exponent) {
+        return Double.longBitsToDouble((exponent + 1023L) << 52);
+    }
+
+    static int checkIndex(int index, int length) {
+        return (int) checkIndex((long) index, (long) length);
+    }
+
+    static long checkIndex(long index, long length) {
+        if (index < 0 || index >= length) {
+            throw new IndexOutOfBoundsException("Index " + index + " out of bounds for length " + length);
+        }
+        return index;
+    }
+
+    static int checkFromToIndex(int from, int to, int length) {
+        return (int) checkFromToIndex((long) from, (long) to, (long) length);
+    }
+
+    static long checkFromToIndex(long from, long to, long length) {
+        if (from < 0 || to < from || length < to) {
+            throw new IndexOutOfBoundsException("Range [" + from + ", " + to + ") out of bounds for length " + length);
+        }
+        return from;
+    }
+
+    static int checkFromIndexSize(int from, int size, int length) {
+        return (int) checkFromIndexSize((long) from, (long) size, (long) length);
+    }
+
+    static long checkFromIndexSize(long from, long size, long length) {
+        if (from < 0 || size < 0 || length < 0 || length - from < size) {
+            throw new IndexOutOfBoundsException(
+                    "Range [" + from + ", " + from + " + " + size + ") out of bounds for length " + length);
+        }
+        return from;
+    }
+}

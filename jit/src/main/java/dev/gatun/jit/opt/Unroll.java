@@ -1,0 +1,132 @@
+package dev.gatun.jit.opt;
+
+import dev.gatun.jit.flow.Loop;
+import dev.gatun.jit.flow.Loops;
+import dev.gatun.jit.ir.Block;
+import dev.gatun.jit.ir.Copier;
+import dev.gatun.jit.ir.Edge;
+import dev.gatun.jit.ir.Function;
+import dev.gatun.jit.ir.Node;
+import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Semantics;
+import dev.gatun.jit.ir.Type;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Peels iterations off the front of innermost loops. It only copies: {@link Simplify} then folds the copies' tests, and
+ * drops a loop that has no iterations left.
+ */
+final class Unroll {
+    private static final int MOST_TRIPS = 64;
+    /** The most nodes that one loop may grow to, and that a function may have for its loops to be copied at all. */
+    private static final int LOOP_BUDGET = 600;
+
+    private static final int FUNCTION_BUDGET = 4000;
+    private static final int PEELED_SIZE = 150;
+
+    private Unroll() {}
+
+    /** Unrolls the small loops whose number of iterations is a constant. */
+    static boolean constantLoops(Function function) {
+        Loops loops = LoopForm.close(function);
+        int room = FUNCTION_BUDGET - function.size();
+        boolean changed = false;
+        for (Loop loop : loops.all()) {
+            if (!loop.isInnermost()) continue;
+            int size = loop.size();
+            int passes = countPasses(loops, loop, Math.min(MOST_TRIPS, Math.min(LOOP_BUDGET, room) / size) + 1);
+            if (passes > 0) {
+                peel(loops, loop, passes);
+                room -= passes * size;
+                changed = true;
+            }
+        }
+        return changed;
+    }
+
+    /**
+     * Peels one iteration off the loops that repeat the same load or check, so that value numbering removes it from the
+     * rest. It still runs only if the loop does, and faults in its turn.
+     */
+    static boolean peelInvariantAccesses(Function function) {
+        Loops loops = LoopForm.close(function);
+        if (function.size() > FUNCTION_BUDGET) return false;
+        boolean changed = false;
+        for (Loop loop : loops.all()) {
+            if (loop.isInnermost() && loop.size() <= PEELED_SIZE && repeatsAnAccess(loops, loop)) {
+                peel(loops, loop, 1);
+                changed = true;
+            }
+        }
+        return changed;
+    }
+
+    private static boolean repeatsAnAccess(Loops loops, Loop loop) {
+        boolean writes = loop.writesMemory();
+        for (Block block : loop.blocks()) {
+            if (!loops.flow().dominates(block, loops.backEdge(loop).source())) continue;
+            for (Node node : block.nodes()) {
+                boolean removable = node.op() == Op.CHECK || (node.op() == Op.LOAD && !writes);
+                if (removable && HoistInvariants.isInvariant(node, loop, loops)) return true;
+            }
+        }
+        return false;
+    }
+
+    /** How often the header runs at most, found by running the loop on the constants that enter it; 0 if unknown. */
+    private static int countPasses(Loops loops, Loop loop, int limit) {
+        List<Edge> exits = loops.regularExits(loop);
+        List<Node> parameters = loop.header().parameters();
+        Map<Node, Long> values = new HashMap<>();
+        Edge arriving = loops.entry(loop);
+        for (int pass = 1; pass <= limit; pass++) {
+            Map<Node, Long> before = values;
+            values = new HashMap<>();
+            for (int k = 0; k < parameters.size(); k++) {
+                Long value = valueOf(arriving.argument(k), before);
+                if (value != null) values.put(parameters.get(k), value);
+            }
+            if (values.isEmpty()) return 0;
+            for (Block block : loop.blocks()) {
+                for (Node node : block.nodes()) evaluate(node, values);
+            }
+            for (Edge exit : exits) {
+                Long holds = valueOf(exit.source().condition(), values);
+                if (holds != null && exit.source().exit(holds != 0 ? 0 : 1) == exit) return pass;
+            }
+            arriving = loops.backEdge(loop);
+        }
+        return 0;
+    }
+
+    private static void evaluate(Node node, Map<Node, Long> values) {
+        if (!node.op().isPure()) return;
+        long[] operands = new long[3];
+        for (int k = 0; k < node.arity(); k++) {
+            Long value = valueOf(node.operand(k), values);
+            if (value == null) return;
+            operands[k] = value;
+        }
+        Type operandType = node.operand(0).type();
+        values.put(
+                node, Semantics.evaluate(node.op(), node.type(), operandType, operands[0], operands[1], operands[2]));
+    }
+
+    private static @Nullable Long valueOf(Node node, Map<Node, Long> values) {
+        return node.isConstant() ? Long.valueOf(node.immediate()) : values.get(node);
+    }
+
+    private static void peel(Loops loops, Loop loop, int times) {
+        Block latch = loops.backEdge(loop).source();
+        Edge entry = loops.entry(loop);
+        for (int k = 0; k < times; k++) {
+            Copier copy = Copier.copy(loops.flow().function(), loop.blocks());
+            entry.redirect(copy.of(loop.header()));
+            entry = copy.of(latch).exit(0);
+            entry.redirect(loop.header());
+        }
+    }
+}

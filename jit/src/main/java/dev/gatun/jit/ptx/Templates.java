@@ -1,0 +1,84 @@
+package dev.gatun.jit.ptx;
+
+import dev.gatun.jit.ir.Node;
+import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Type;
+
+/**
+ * The PTX for each pure operation, where it differs from Java's meaning with what makes up the difference.
+ *
+ * <p>In a template {@code $d} is the result and {@code $a $b $c} the operands; {@code $T} is the first operand's type,
+ * {@code $R} the result's, and {@code $W} the first operand's width. {@code $t} is a spare register of the first
+ * operand's type, {@code $i} a spare int and {@code $p} a spare predicate. Floating arithmetic always says {@code .rn},
+ * which keeps ptxas from fusing it.
+ */
+final class Templates {
+    private Templates() {}
+
+    static String of(Node node) {
+        Type type = node.operand(0).type();
+        if (node.op() == Op.SELECT) return "selp.$R $d, $b, $c, $a";
+        if (node.op() == Op.BITCAST) return "mov.b$W $d, $a";
+        if (node.op() == Op.CONVERT) return conversion(type, node.type());
+        if (type.isBool()) return node.op() == Op.NOT ? "not.pred $d, $a" : node.op() + ".pred $d, $a, $b";
+        return type.isFloating() ? floating(node.op(), type) : integer(node.op(), type);
+    }
+
+    private static String integer(Op op, Type type) {
+        // PTX clamps a shift's count, where Java takes its low bits.
+        String count = "and.b32 $i, $b, " + (type.bits() - 1) + "; ";
+        return switch (op) {
+            case ADD, SUB, MIN, MAX -> op + ".$T $d, $a, $b";
+            case MUL -> "mul.lo.$T $d, $a, $b";
+            case MUL_HIGH -> "mul.hi.$T $d, $a, $b";
+            // PTX leaves the least value divided by -1 unspecified.
+            case DIV -> "div.$T $t, $a, $b; setp.eq.$T $p, $b, -1; neg.$T $d, $a; selp.$T $d, $d, $t, $p";
+            case REM -> "rem.$T $t, $a, $b; setp.eq.$T $p, $b, -1; selp.$T $d, 0, $t, $p";
+            case AND, OR, XOR -> op + ".b$W $d, $a, $b";
+            case SHL -> count + "shl.b$W $d, $a, $i";
+            case SHR -> count + "shr.s$W $d, $a, $i";
+            case USHR -> count + "shr.u$W $d, $a, $i";
+            case ROTATE_LEFT ->
+                type.isWide()
+                        ? count + "shl.b64 $t, $a, $i; sub.s32 $i, 64, $i; shr.u64 $d, $a, $i; or.b64 $d, $d, $t"
+                        : "shf.l.wrap.b32 $d, $a, $a, $b";
+            case ABS -> "abs.$T $d, $a";
+            case LEADING_ZEROS -> "clz.b$W $i, $a; cvt.u$W.u32 $d, $i";
+            case BIT_COUNT -> "popc.b$W $i, $a; cvt.u$W.u32 $d, $i";
+            case EQ, NE, LT, LE -> "setp." + op + ".$T $d, $a, $b";
+            case BELOW -> "setp.lo.u$W $d, $a, $b";
+            default -> throw new IllegalArgumentException("PTX has no " + op + " on " + type);
+        };
+    }
+
+    private static String floating(Op op, Type type) {
+        return switch (op) {
+            case ADD, SUB, MUL, DIV -> op + ".rn.$T $d, $a, $b";
+            case FMA -> "fma.rn.$T $d, $a, $b, $c";
+            case SQRT -> "sqrt.rn.$T $d, $a";
+            case NEG, ABS -> op + ".$T $d, $a";
+            case FLOOR -> "cvt.rmi.$T.$T $d, $a";
+            case CEIL -> "cvt.rpi.$T.$T $d, $a";
+            case RINT -> "cvt.rni.$T.$T $d, $a";
+            // PTX orders the zeros as Java does, but passes over a NaN.
+            case MIN, MAX ->
+                op + ".$T $t, $a, $b; setp.nan.$T $p, $a, $b; selp.$T $d, "
+                        + (type.isWide() ? "0d7FF8000000000000" : "0f7FC00000") + ", $t, $p";
+            case EQ, LT, LE -> "setp." + op + ".$T $d, $a, $b";
+            case NE -> "setp.neu.$T $d, $a, $b";
+            default -> throw new IllegalArgumentException("PTX has no " + op + " on " + type);
+        };
+    }
+
+    private static String conversion(Type from, Type to) {
+        if (from.isFloating() && to.isInteger()) {
+            // PTX saturates as Java does, but gives zero for a NaN only from a float to an int.
+            String truncate = "cvt.rzi.$R.$T $d, $a";
+            return from.isWide() || to.isWide()
+                    ? truncate + "; setp.nan.$T $p, $a, $a; selp.$R $d, 0, $d, $p"
+                    : truncate;
+        }
+        boolean rounds = to.isFloating() && (from.isInteger() || from.isWide());
+        return rounds ? "cvt.rn.$R.$T $d, $a" : "cvt.$R.$T $d, $a";
+    }
+}

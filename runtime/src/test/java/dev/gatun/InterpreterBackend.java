@@ -1,5 +1,6 @@
 package dev.gatun;
 
+import dev.gatun.jit.Variant;
 import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.FaultRecord;
 import dev.gatun.jit.ir.Function;
@@ -100,7 +101,8 @@ final class InterpreterBackend implements CompiledBackend {
     }
 
     @Override
-    public Code load(Function function) {
+    public Code load(Variant variant) {
+        Function function = variant.function();
         onLoad.accept(function);
         loads.incrementAndGet();
         liveCode.incrementAndGet();

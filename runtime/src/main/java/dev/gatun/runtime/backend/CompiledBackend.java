@@ -1,10 +1,10 @@
 package dev.gatun.runtime.backend;
 
-import dev.gatun.jit.ir.Function;
+import dev.gatun.jit.Variant;
 
 /** A device that runs code made from the IR. */
 public non-sealed interface CompiledBackend extends Backend {
-    Code load(Function function);
+    Code load(Variant variant);
 
     /** Takes a channel for the caller's sole use, waiting if the device has only so many. */
     Channel channel();

@@ -1,6 +1,6 @@
 package dev.gatun.runtime.cpu;
 
-import dev.gatun.jit.ir.Function;
+import dev.gatun.jit.Variant;
 import dev.gatun.runtime.backend.Buffer;
 import dev.gatun.runtime.backend.Channel;
 import dev.gatun.runtime.backend.Code;
@@ -49,8 +49,8 @@ final class CpuBackend implements CompiledBackend, Scratch.Source {
     }
 
     @Override
-    public Code load(Function function) {
-        return new CpuCode(X86Compiler.compile(function));
+    public Code load(Variant variant) {
+        return new CpuCode(X86Compiler.compile(variant.function(), variant.slotCount()));
     }
 
     @Override

@@ -13,7 +13,7 @@ final class LaneArena {
     /** Makes the arena ready for calls of this launch. */
     void prepare(CpuCode code, Launch launch) {
         int slotCount = launch.variant().slotCount();
-        int needed = Math.max(code.arenaBytes(), Abi.slotOffset(slotCount));
+        int needed = code.arenaBytes();
         if (needed > memory.byteSize()) {
             grow(needed);
         }

@@ -1,6 +1,6 @@
 package dev.gatun.runtime.cuda;
 
-import dev.gatun.jit.ir.Function;
+import dev.gatun.jit.Variant;
 import dev.gatun.jit.ptx.PtxEmitter;
 import dev.gatun.runtime.backend.Buffer;
 import dev.gatun.runtime.backend.Channel;
@@ -39,8 +39,8 @@ final class CudaBackend implements CompiledBackend {
     }
 
     @Override
-    public Code load(Function function) {
-        return new CudaCode(context, PtxEmitter.emit(function), PtxEmitter.entryName(function));
+    public Code load(Variant variant) {
+        return new CudaCode(context, PtxEmitter.emit(variant.function()), PtxEmitter.entryName(variant.function()));
     }
 
     @Override

@@ -63,7 +63,7 @@ final class Specialisation {
                         open.add(other);
                     }
                 }
-                code = LoadedCode.inUse(this, device, backend.load(variant.function()));
+                code = LoadedCode.inUse(this, device, backend.load(variant));
                 open.add(code);
                 loaded = open.toArray(new LoadedCode[0]);
             }

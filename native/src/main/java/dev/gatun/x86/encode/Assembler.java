@@ -1,0 +1,157 @@
+package dev.gatun.x86.encode;
+
+import dev.gatun.x86.machine.Address;
+import dev.gatun.x86.machine.Condition;
+import dev.gatun.x86.machine.Form;
+import dev.gatun.x86.machine.Instruction;
+import dev.gatun.x86.machine.Opcode;
+import dev.gatun.x86.machine.Registers;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Encodes instructions from their rows in {@link Opcode}, and resolves jumps and references to constants. */
+public final class Assembler {
+    private static final int[] PREFIXES = {0, 0x66, 0xf3, 0xf2};
+    private static final int CONSTANTS = -1;
+
+    /** A 32-bit distance, stored at {@code at} and counted from {@code from}, to a label or to the constants. */
+    private record Fixup(int at, int from, int label) {}
+
+    private final List<Integer> labels = new ArrayList<>();
+    private final List<Fixup> fixups = new ArrayList<>();
+    private ByteBuffer code = ByteBuffer.allocate(1024).order(ByteOrder.LITTLE_ENDIAN);
+
+    public int newLabel() {
+        labels.add(0);
+        return labels.size() - 1;
+    }
+
+    public void place(int label) {
+        labels.set(label, code.position());
+    }
+
+    /** Jumps if the condition holds, and always if it is null. */
+    public void jump(@Nullable Condition condition, int label) {
+        if (condition != null) put(0x0f);
+        put(condition == null ? 0xe9 : 0x80 + condition.code());
+        fixups.add(new Fixup(code.position(), code.position() + 4, label));
+        put(0, 4);
+    }
+
+    /** Pads with instructions that do nothing. */
+    public void align(int bytes) {
+        for (int gap = -code.position() & (bytes - 1); gap > 0; gap = -code.position() & (bytes - 1)) {
+            if (gap >= 8) put(0x841f0f, 8);
+            else if (gap >= 4) put(0x401f0f, 4);
+            else put(0x90);
+        }
+    }
+
+    public void emit(Instruction instruction) {
+        Opcode.Encoding encoding = instruction.opcode.encoding();
+        Form form = instruction.opcode.form();
+        Address address = instruction.address;
+        int reg = encoding.extension();
+        int vvvv = 0;
+        int rm = Registers.NONE;
+        int inOpcode = Registers.NONE;
+        int inImmediate = Registers.NONE;
+        for (int k = 0; k < form.operandCount(); k++) {
+            int register =
+                    k == 0 && form.hasResult() ? instruction.result : instruction.inputs[k - form.operandOfInput(0)];
+            if (register == Registers.NONE) continue;
+            switch (form.field(k)) {
+                case 'R' -> reg = register & 15;
+                case 'V' -> vvvv = register & 15;
+                case 'I' -> inImmediate = register & 15;
+                case 'O' -> inOpcode = register & 15;
+                default -> rm = register & 15;
+            }
+        }
+        int base = address != null ? address.base() : Math.max(rm, inOpcode);
+        int index = address != null ? address.index() : Registers.NONE;
+        prefixes(encoding, instruction.wide || encoding.w(), high(reg) << 2 | high(index) << 1 | high(base), vvvv);
+        Condition condition = instruction.condition;
+        put(encoding.code() + (condition != null ? condition.code() : 0) + (Math.max(inOpcode, 0) & 7));
+        if (address != null) memory(reg & 7, address, encoding.immediateBytes() + (inImmediate >= 0 ? 1 : 0));
+        else if (rm >= 0) put(0xc0 | (reg & 7) << 3 | (rm & 7));
+        if (inImmediate >= 0) put(inImmediate << 4);
+        put(instruction.immediate, encoding.immediateBytes());
+    }
+
+    /** The code, and after it the constants at a multiple of 64 bytes. */
+    public byte[] finish(byte[] constants) {
+        while (constants.length > 0 && code.position() % 64 != 0) put(0xcc);
+        int end = code.position();
+        for (Fixup fixup : fixups) {
+            int target = fixup.label() == CONSTANTS ? end : labels.get(fixup.label());
+            code.putInt(fixup.at(), code.getInt(fixup.at()) + target - fixup.from());
+        }
+        byte[] image = Arrays.copyOf(code.array(), end + constants.length);
+        System.arraycopy(constants, 0, image, end, constants.length);
+        return image;
+    }
+
+    private static int high(int register) {
+        return register < 0 ? 0 : register >> 3 & 1;
+    }
+
+    /** Writes all that comes before the opcode byte. {@code rxb} has the fourth bits of reg, index and base. */
+    private void prefixes(Opcode.Encoding encoding, boolean w, int rxb, int vvvv) {
+        if (encoding.vex()) {
+            int last = (~vvvv & 15) << 3 | (encoding.is256() ? 4 : 0) | encoding.prefix();
+            if (!w && (rxb & 3) == 0 && encoding.map() == 1) {
+                put(0xc5);
+                put((~rxb & 4) << 5 | last);
+            } else {
+                put(0xc4);
+                put((~rxb & 7) << 5 | encoding.map());
+                put((w ? 0x80 : 0) | last);
+            }
+            return;
+        }
+        if (encoding.prefix() != 0) put(PREFIXES[encoding.prefix()]);
+        // Without a REX prefix, the byte registers 4 to 7 would be AH to BH.
+        if (w || rxb != 0 || encoding.byteRegister()) put(0x40 | (w ? 8 : 0) | rxb);
+        if (encoding.map() != 0) put(0x0f);
+    }
+
+    private void memory(int reg, Address address, int bytesAfter) {
+        int displacement = address.displacement();
+        if (address.base() == Registers.NONE) {
+            put(reg << 3 | 5);
+            fixups.add(new Fixup(code.position(), code.position() + 4 + bytesAfter, CONSTANTS));
+            put(displacement, 4);
+            return;
+        }
+        // The low bits of RBP and R13 mean "no base" without a displacement, and those of RSP and R12 mean "SIB
+        // follows".
+        int base = address.base() & 7;
+        int mode = displacement == 0 && base != Registers.RBP ? 0 : displacement == (byte) displacement ? 1 : 2;
+        if (address.index() == Registers.NONE && base != Registers.RSP) {
+            put(mode << 6 | reg << 3 | base);
+        } else {
+            int index = address.index() == Registers.NONE ? Registers.RSP : address.index() & 7;
+            put(mode << 6 | reg << 3 | Registers.RSP);
+            put(Integer.numberOfTrailingZeros(address.scale()) << 6 | index << 3 | base);
+        }
+        put(displacement, mode == 2 ? 4 : mode);
+    }
+
+    private void put(long value, int bytes) {
+        for (int k = 0; k < bytes; k++) put((int) (value >> 8 * k));
+    }
+
+    private void put(int value) {
+        if (!code.hasRemaining()) {
+            code = ByteBuffer.allocate(2 * code.capacity())
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .put(code.flip());
+        }
+        code.put((byte) value);
+    }
+}

@@ -1,0 +1,85 @@
+package dev.gatun.x86.encode;
+
+import dev.gatun.x86.machine.Condition;
+import dev.gatun.x86.machine.Instruction;
+import dev.gatun.x86.machine.MachineBlock;
+import dev.gatun.x86.machine.Opcode;
+import dev.gatun.x86.machine.Program;
+import dev.gatun.x86.machine.Registers;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes an allocated program as a function in the System V calling convention, with its cold blocks last. */
+public final class Layout {
+    private static final List<Integer> CALLEE_SAVED = List.of(Registers.RBX, Registers.RBP, 12, 13, 14, 15);
+
+    private final Assembler assembler = new Assembler();
+    /** The forward edges with moves that do not fall through, by the label at which they are written out of line. */
+    private final Map<Integer, MachineBlock.Exit> detours = new LinkedHashMap<>();
+
+    private Layout() {}
+
+    public static byte[] encode(Program program) {
+        Layout layout = new Layout();
+        List<MachineBlock> order = new ArrayList<>(program.blocks());
+        order.sort(Comparator.comparing(block -> block.cold));
+        // A block's number is its label.
+        for (int k = 0; k < order.size(); k++) layout.assembler.newLabel();
+        for (int register : CALLEE_SAVED) layout.assembler.emit(new Instruction(Opcode.PUSH, Registers.NONE, register));
+        for (int k = 0; k < order.size(); k++)
+            layout.block(order.get(k), k + 1 < order.size() ? order.get(k + 1) : null);
+        for (Map.Entry<Integer, MachineBlock.Exit> detour : layout.detours.entrySet()) {
+            layout.assembler.place(detour.getKey());
+            layout.take(detour.getValue(), null);
+        }
+        return layout.assembler.finish(program.constants());
+    }
+
+    private void block(MachineBlock block, @Nullable MachineBlock next) {
+        if (block.loopEnd != null && !block.cold) assembler.align(16);
+        assembler.place(block.number);
+        for (Instruction instruction : block.instructions) assembler.emit(instruction);
+        if (block.exits.size() == 2) {
+            branch(block, next);
+        } else if (block.exits.size() == 1) {
+            take(block.exits.getFirst(), next);
+        } else {
+            for (int register : CALLEE_SAVED.reversed()) assembler.emit(new Instruction(Opcode.POP, register));
+            assembler.emit(new Instruction(Opcode.VZEROUPPER, Registers.NONE));
+            assembler.emit(new Instruction(Opcode.RET, Registers.NONE));
+        }
+    }
+
+    private void branch(MachineBlock block, @Nullable MachineBlock next) {
+        MachineBlock.Exit first = block.exits.getFirst();
+        MachineBlock.Exit second = block.exits.getLast();
+        boolean firstFalls = first.target() == next
+                || (second.target() != next && second.moves().isEmpty());
+        MachineBlock.Exit jumps = firstFalls ? second : first;
+        MachineBlock.Exit falls = firstFalls ? first : second;
+        Condition condition = firstFalls ? block.condition.negated() : block.condition;
+        if (jumps.moves().isEmpty()) {
+            assembler.jump(condition, jumps.target().number);
+        } else if (jumps.target().number <= block.number) {
+            // A back edge is taken most often, so its moves stay in line.
+            int past = assembler.newLabel();
+            assembler.jump(condition.negated(), past);
+            take(jumps, null);
+            assembler.place(past);
+        } else {
+            int detour = assembler.newLabel();
+            detours.put(detour, jumps);
+            assembler.jump(condition, detour);
+        }
+        take(falls, next);
+    }
+
+    private void take(MachineBlock.Exit exit, @Nullable MachineBlock next) {
+        for (Instruction move : exit.moves()) assembler.emit(move);
+        if (exit.target() != next) assembler.jump(null, exit.target().number);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.gatun.x86.machine;
+
+/**
+ * The operands of an opcode, in Intel's order. Each is written as three letters.
+ *
+ * <ul>
+ *   <li>Access: {@code d} is written, {@code u} is read, and {@code t} is both, or <em>tied</em>.
+ *   <li>Register class: {@code g} is general and {@code x} is vector.
+ *   <li>Field: {@code R} is ModRM's reg, {@code V} is VEX's vvvv, {@code I} is in the immediate and {@code O} is in the
+ *       opcode. ModRM's r/m is {@code M} if it may be a register or memory, {@code m} if only a register, and {@code A}
+ *       if only memory.
+ * </ul>
+ */
+public enum Form {
+    NONE(""),
+    COPY("dgR ugM"),
+    ADDRESS("dgR ugA"),
+    STORE("ugA ugR"),
+    IMMEDIATE("dgm"),
+    LONG_IMMEDIATE("dgO"),
+    TIED("tgR ugM"),
+    TIED_ALONE("tgm"),
+    COMPARE("ugR ugM"),
+    READ("ugM"),
+    PUSH("ugO"),
+    SHIFT("dgR ugM ugV"),
+    VECTOR_UNARY("dxR uxM"),
+    VECTOR_BINARY("dxR uxV uxM"),
+    VECTOR_BLEND("dxR uxV uxM uxI"),
+    VECTOR_TIED("txR uxV uxM"),
+    VECTOR_SHIFT("dxV uxm"),
+    VECTOR_EXTRACT("dxm uxR"),
+    VECTOR_STORE("uxA uxR"),
+    MASKED_LOAD("dxR uxV uxA"),
+    MASKED_STORE("uxA uxV uxR"),
+    GATHER("txR uxA uxV"),
+    FROM_GENERAL("dxR ugM"),
+    MERGE_GENERAL("dxR uxV ugM"),
+    TO_GENERAL("dgR uxm"),
+    MOVE_TO_GENERAL("dgm uxR");
+
+    private final String operands;
+
+    Form(String operands) {
+        this.operands = operands;
+    }
+
+    public int operandCount() {
+        return (operands.length() + 1) / 4;
+    }
+
+    public boolean hasResult() {
+        return operandCount() > 0 && operands.charAt(0) != 'u';
+    }
+
+    public boolean isTied() {
+        return operands.startsWith("t");
+    }
+
+    public boolean isVector(int operand) {
+        return operands.charAt(4 * operand + 1) == 'x';
+    }
+
+    public char field(int operand) {
+        return operands.charAt(4 * operand + 2);
+    }
+
+    /** The operand that an instruction's given input is. */
+    public int operandOfInput(int input) {
+        return hasResult() && !isTied() ? input + 1 : input;
+    }
+
+    public boolean writesMemory() {
+        return operandCount() > 0 && field(0) == 'A';
+    }
+}

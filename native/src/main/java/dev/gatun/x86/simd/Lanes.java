@@ -1,0 +1,108 @@
+package dev.gatun.x86.simd;
+
+import dev.gatun.jit.flow.Divergence;
+import dev.gatun.jit.ir.Builder;
+import dev.gatun.jit.ir.Element;
+import dev.gatun.jit.ir.Node;
+import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Type;
+import dev.gatun.x86.Abi;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * What each value of the item's function has become. A uniform value is a scalar, a consecutive one is the scalar that
+ * lane 0 would have, and any other is a vector.
+ */
+final class Lanes {
+    private final Builder b;
+    private final Divergence divergence;
+    private final List<Node> coordinates;
+    private final Map<Node, Node> lowered = new HashMap<>();
+
+    Lanes(Builder b, Divergence divergence, List<Node> coordinates) {
+        this.b = b;
+        this.divergence = divergence;
+        this.coordinates = coordinates;
+    }
+
+    Builder builder() {
+        return b;
+    }
+
+    Divergence.Spread spread(Node value) {
+        return divergence.of(value);
+    }
+
+    boolean isUniform(Node value) {
+        return spread(value) == Divergence.Spread.UNIFORM;
+    }
+
+    boolean isScalar(Node value) {
+        return isUniform(value) || spread(value) == Divergence.Spread.CONSECUTIVE;
+    }
+
+    /** The type that stands for a value. */
+    Type typeOf(Node value) {
+        return isScalar(value) ? value.type() : value.type().vector();
+    }
+
+    void define(Node value, Node replacement) {
+        lowered.put(value, replacement);
+    }
+
+    /** The scalar or vector that stands for a value. */
+    Node of(Node value) {
+        if (value.op() == Op.INDEX) return coordinates.get((int) value.immediate());
+        if (value.block() == null) return b.function().leaf(value.op(), value.type(), value.immediate());
+        return Objects.requireNonNull(lowered.get(value));
+    }
+
+    Node vector(Node value) {
+        if (!isScalar(value)) return of(value);
+        return isUniform(value) ? splat(of(value)) : run(of(value));
+    }
+
+    /** Lowers a pure operation. */
+    void compute(Node node) {
+        Node[] operands = node.operands();
+        for (int k = 0; k < operands.length; k++) operands[k] = isScalar(node) ? of(operands[k]) : vector(operands[k]);
+        define(node, b.pure(node.op(), typeOf(node), operands));
+    }
+
+    Node splat(Node scalar) {
+        return b.pure(Op.SPLAT, scalar.type().vector(), scalar);
+    }
+
+    /** The consecutive numbers from a scalar on. */
+    Node run(Node first) {
+        return b.op(
+                Op.ADD, splat(first), b.function().leaf(Op.LANES, first.type().vector(), 0));
+    }
+
+    /** Prepares to read single lanes of a value with {@link #read}. */
+    Node stash(Node value) {
+        return isScalar(value) ? of(value) : b.pure(Op.STASH, Type.I64, of(value));
+    }
+
+    /** What one lane has of a value. */
+    Node read(Node value, Node stash, Node lane) {
+        if (!isScalar(value)) return b.load(Element.holding(value.type()), stash, b.convert(Type.I64, lane));
+        return isUniform(value) ? stash : b.op(Op.ADD, stash, b.convert(value.type(), lane));
+    }
+
+    /** An int with a bit for each active lane. */
+    Node bits(Node mask) {
+        return mask.isConstant(1) ? b.i32((1 << Abi.VECTOR_ITEMS) - 1) : b.pure(Op.MASK_BITS, Type.I32, mask);
+    }
+
+    Node any(Node mask) {
+        return b.op(Op.NE, bits(mask), 0);
+    }
+
+    Node all(Node mask) {
+        return b.op(Op.EQ, bits(mask), (1 << Abi.VECTOR_ITEMS) - 1);
+    }
+}

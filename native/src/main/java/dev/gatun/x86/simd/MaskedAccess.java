@@ -1,0 +1,168 @@
+package dev.gatun.x86.simd;
+
+import dev.gatun.jit.flow.Divergence;
+import dev.gatun.jit.ir.Block;
+import dev.gatun.jit.ir.Builder;
+import dev.gatun.jit.ir.Edge;
+import dev.gatun.jit.ir.Element;
+import dev.gatun.jit.ir.Node;
+import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Type;
+import dev.gatun.x86.Abi;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lowers loads and stores, for a mask that has at least one lane, to the cheapest access that the spread of the index
+ * allows: a scalar, a run of neighbours, or else a gather or a store for each lane. No inactive lane's element is
+ * written, and none is read unless it shares an aligned word with an active lane's.
+ */
+final class MaskedAccess {
+    private final Lanes lanes;
+    private final Builder b;
+
+    MaskedAccess(Lanes lanes) {
+        this.lanes = lanes;
+        this.b = lanes.builder();
+    }
+
+    Node load(Node load, Node mask) {
+        if (lanes.isUniform(load)) {
+            return b.load(load.element(), lanes.of(load.operand(0)), b.convert(Type.I64, lanes.of(load.operand(1))));
+        }
+        Run run = run(load, mask);
+        if (run == null) return gather(load, mask);
+        // AVX2 has no masked load of bytes or shorts.
+        boolean narrow = load.element().bytes() < 4;
+        Node usable = narrow ? b.op(Op.AND, run.holds(), lanes.all(mask)) : run.holds();
+        Node[] operands = {lanes.of(load.operand(0)), run.start(), narrow ? allLanes() : mask};
+        Supplier<Node> fast = () -> b.access(Op.LOAD_RUN, lanes.typeOf(load), load.element(), operands);
+        return either(usable, fast, () -> gather(load, mask));
+    }
+
+    void store(Node store, Node mask) {
+        Node value = store.operand(2);
+        if (lanes.isUniform(store.operand(0)) && lanes.isUniform(store.operand(1))) {
+            Node lastLane = b.op(Op.SUB, b.i32(31), b.op(Op.LEADING_ZEROS, lanes.bits(mask)));
+            storeLane(store, stashes(store), lastLane);
+            return;
+        }
+        Run run = run(store, mask);
+        if (run == null) {
+            scatter(store, mask, mask.isConstant(1));
+            return;
+        }
+        Node base = lanes.of(store.operand(0));
+        Node vector = lanes.vector(value);
+        // A masked store is slow on some processors, and AVX2 has none for bytes or shorts.
+        either(
+                b.op(Op.AND, run.holds(), lanes.all(mask)),
+                () -> b.access(Op.STORE_RUN, Type.VOID, store.element(), base, run.start(), vector, allLanes()),
+                () -> run.holds().isConstant(1) && store.element().bytes() >= 4
+                        ? b.access(Op.STORE_RUN, Type.VOID, store.element(), base, run.start(), vector, mask)
+                        : scatter(store, mask, false));
+    }
+
+    /** If the condition holds, active lane k has the index start + k. */
+    private record Run(Node holds, Node start) {}
+
+    /**
+     * An active lane's index is not negative, so lane 0's is at least -7, and it can be widened even if that lane is not
+     * active. The test leaves out a uniform addend, so that the rows of a stencil share it.
+     */
+    private @Nullable Run run(Node access, Node mask) {
+        Node index = access.operand(1);
+        if (!lanes.isUniform(access.operand(0)) || lanes.spread(index) == Divergence.Spread.VARYING) return null;
+        if (lanes.isScalar(index)) return new Run(b.constant(Type.BOOL, 1), b.convert(Type.I64, lanes.of(index)));
+        Node offset = b.constant(index.type(), 0);
+        for (int k = 0; k < 2 && index.op() == Op.ADD; k++) {
+            if (lanes.isUniform(index.operand(k))) {
+                offset = lanes.of(index.operand(k));
+                index = index.operand(1 - k);
+                break;
+            }
+        }
+        Node vector = lanes.vector(index);
+        Node first = b.pure(Op.FIRST, index.type(), vector);
+        Node fitting = b.op(Op.OR, b.op(Op.EQ, vector, lanes.run(first)), b.not(mask));
+        return new Run(lanes.all(fitting), b.convert(Type.I64, b.op(Op.ADD, first, offset)));
+    }
+
+    private Node allLanes() {
+        return b.constant(Type.VBOOL, 1);
+    }
+
+    /** Branches between a likely and an unlikely way to the same result. */
+    private Node either(Node condition, Supplier<Node> likely, Supplier<Node> unlikely) {
+        if (condition.isConstant()) return (condition.immediate() != 0 ? likely : unlikely).get();
+        Block join = b.function().newBlock();
+        Block otherwise = b.fork(condition);
+        Node result = likely.get();
+        Edge first = b.block().jump(join);
+        otherwise.setCold(true);
+        b.moveTo(otherwise);
+        Node other = unlikely.get();
+        Edge second = b.block().jump(join);
+        b.moveTo(join);
+        if (result.type() == Type.VOID) return result;
+        first.add(result);
+        second.add(other);
+        return join.addParameter(result.type());
+    }
+
+    private Node gather(Node load, Node mask) {
+        Element element = load.element();
+        int shift = Integer.numberOfTrailingZeros(element.bytes());
+        Node index = lanes.vector(load.operand(1));
+        Node base = lanes.of(load.operand(0));
+        if (!lanes.isUniform(load.operand(0))) {
+            // An array is aligned to its elements, so its address can count as a number of them.
+            index = b.op(Op.ADD, b.op(Op.USHR, lanes.vector(load.operand(0)), shift), b.convert(Type.I64, index));
+            base = b.i64(0);
+        }
+        if (element.bytes() >= 4) return b.access(Op.GATHER, lanes.typeOf(load), element, base, index, mask);
+        // A narrow element comes out of the aligned word around it, which cannot reach into another page.
+        Node skipped = b.convert(index.type(), b.op(Op.USHR, b.op(Op.AND, base, 3), shift));
+        index = b.op(Op.ADD, index, lanes.splat(skipped));
+        Node word = b.access(
+                Op.GATHER, Type.VI32, Element.INT, b.op(Op.AND, base, -4), b.op(Op.USHR, index, 2 - shift), mask);
+        Node low = b.op(Op.USHR, word, b.op(Op.SHL, b.convert(Type.I32, index), 3 + shift));
+        int unused = 32 - 8 * element.bytes();
+        boolean signed = element == Element.BYTE || element == Element.SHORT;
+        return signed ? b.op(Op.SHR, b.op(Op.SHL, low, unused), unused) : b.op(Op.AND, low, -1 >>> unused);
+    }
+
+    /** Stores each active lane in turn, lowest first, and returns the last store. */
+    private Node scatter(Node store, Node mask, boolean unrolled) {
+        Node[] stashes = stashes(store);
+        if (unrolled) {
+            for (int lane = 0; lane < Abi.VECTOR_ITEMS - 1; lane++) storeLane(store, stashes, b.i32(lane));
+            return storeLane(store, stashes, b.i32(Abi.VECTOR_ITEMS - 1));
+        }
+        Block loop = b.function().newBlock();
+        loop.setCold(b.block().isCold());
+        Node active = lanes.bits(mask);
+        b.block().jump(loop).add(active);
+        Node bits = loop.addParameter(Type.I32);
+        b.moveTo(loop);
+        Node last = storeLane(store, stashes, b.trailingZeros(bits));
+        Node rest = b.op(Op.AND, bits, b.op(Op.SUB, bits, 1));
+        Block done = b.fork(b.op(Op.NE, rest, 0));
+        b.block().jump(loop).add(rest);
+        b.moveTo(done);
+        return last;
+    }
+
+    private Node[] stashes(Node store) {
+        Node[] stashes = store.operands();
+        for (int k = 0; k < stashes.length; k++) stashes[k] = lanes.stash(stashes[k]);
+        return stashes;
+    }
+
+    private Node storeLane(Node store, Node[] stashes, Node lane) {
+        Node[] operands = store.operands();
+        for (int k = 0; k < operands.length; k++) operands[k] = lanes.read(operands[k], stashes[k], lane);
+        operands[1] = b.convert(Type.I64, operands[1]);
+        return b.like(store, operands);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.gatun.x86.simd;
+
+import dev.gatun.jit.flow.Divergence;
+import dev.gatun.jit.flow.Loops;
+import dev.gatun.jit.ir.Block;
+import dev.gatun.jit.ir.Builder;
+import dev.gatun.jit.ir.Copier;
+import dev.gatun.jit.ir.Function;
+import dev.gatun.jit.ir.Node;
+import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Space;
+import dev.gatun.jit.ir.Type;
+import dev.gatun.jit.opt.LoopForm;
+import dev.gatun.x86.Abi;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Builds the SIMD form's outer loops, which cut a range of items into rows and each row into vectors. */
+public final class RangeLoop {
+    /** A function up to this size gets two copies: one without masks for whole vectors, and one for a row's last. */
+    private static final int COPIED_SIZE = 600;
+
+    private final Loops loops;
+    private final Divergence divergence;
+    private final Space space;
+    private final Builder b;
+    private final boolean copied;
+
+    private RangeLoop(Function item) {
+        loops = LoopForm.close(item);
+        divergence = new Divergence(loops);
+        space = item.space();
+        b = new Builder(item.emptyCopy());
+        copied = item.size() <= COPIED_SIZE;
+    }
+
+    /** The SIMD form of a function, which is not changed. Its arguments are the arena and the ends of the range. */
+    public static Function around(Function item) {
+        RangeLoop loop = new RangeLoop(Copier.copy(item));
+        Function function = loop.b.function();
+        Node begin = function.leaf(Op.ARGUMENT, Type.I64, 1);
+        Node end = function.leaf(Op.ARGUMENT, Type.I64, 2);
+        if (item.space().dimensions() == 1) loop.row(begin, end, List.of());
+        else loop.rows(begin, end);
+        return function;
+    }
+
+    private void rows(Node begin, Node end) {
+        Node width = b.function().leaf(Op.SLOT, Type.I64, 0);
+        Node height = b.function().leaf(Op.SLOT, Type.I64, 1);
+        Node row = b.op(Op.DIV, begin, width);
+        Node plane = space.dimensions() == 3 ? b.op(Op.DIV, row, height) : b.i64(0);
+        Block header =
+                enterLoop(b.op(Op.SUB, end, begin), remainder(begin, row, width), remainder(row, plane, height), plane);
+        Node left = header.parameters().get(0);
+        Node x = header.parameters().get(1);
+        Node y = header.parameters().get(2);
+        Node z = header.parameters().get(3);
+        Block done = b.fork(b.op(Op.LT, b.i64(0), left));
+        Node count = b.op(Op.MIN, b.op(Op.SUB, width, x), left);
+        row(x, b.op(Op.ADD, x, count), List.of(b.convert(Type.I32, y), b.convert(Type.I32, z)));
+        Node nextY = b.op(Op.ADD, y, 1);
+        Node wraps = b.op(Op.EQ, nextY, height);
+        List<Node> next = List.of(
+                b.op(Op.SUB, left, count),
+                b.i64(0),
+                b.select(wraps, b.i64(0), nextY),
+                b.select(wraps, b.op(Op.ADD, z, 1), z));
+        b.block().jump(header).addAll(next);
+        b.moveTo(done);
+    }
+
+    private Node remainder(Node dividend, Node quotient, Node divisor) {
+        return b.op(Op.SUB, dividend, b.op(Op.MUL, quotient, divisor));
+    }
+
+    private void row(Node from, Node to, List<Node> otherCoordinates) {
+        Node last = b.op(Op.SUB, to, copied ? Abi.VECTOR_ITEMS : 1);
+        Block header = enterLoop(from);
+        Node x = header.parameters().getFirst();
+        // The difference is compared, since x may pass the greatest long.
+        Block done = b.fork(b.op(Op.LE, b.i64(0), b.op(Op.SUB, last, x)));
+        vector(x, otherCoordinates, copied ? b.constant(Type.VBOOL, 1) : lanesBefore(x, to));
+        b.block().jump(header).add(b.op(Op.ADD, x, Abi.VECTOR_ITEMS));
+        b.moveTo(done);
+        if (!copied) return;
+        Block end = b.fork(b.op(Op.LT, x, to));
+        vector(x, otherCoordinates, lanesBefore(x, to));
+        b.block().jump(end);
+        b.moveTo(end);
+    }
+
+    private Node lanesBefore(Node x, Node end) {
+        Node count = b.convert(Type.I32, b.op(Op.MIN, b.op(Op.SUB, end, x), Abi.VECTOR_ITEMS));
+        return b.op(Op.LT, b.function().leaf(Op.LANES, Type.VI32, 0), b.pure(Op.SPLAT, Type.VI32, count));
+    }
+
+    private void vector(Node x, List<Node> otherCoordinates, Node mask) {
+        List<Node> coordinates = new ArrayList<>(otherCoordinates);
+        coordinates.addFirst(b.convert(space.indexType(), x));
+        new Lineariser(loops, divergence, new Lanes(b, divergence, coordinates), mask).run();
+    }
+
+    private Block enterLoop(Node... initial) {
+        Block header = b.function().newBlock();
+        b.block().jump(header).addAll(List.of(initial));
+        for (Node value : initial) header.addParameter(value.type());
+        b.moveTo(header);
+        return header;
+    }
+}

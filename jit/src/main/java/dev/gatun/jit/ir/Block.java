@@ -125,12 +125,6 @@ public final class Block {
         this.cold = cold;
     }
 
-    /** Identity, but the same in every run. */
-    @Override
-    public int hashCode() {
-        return id;
-    }
-
     @Override
     public String toString() {
         return "b" + id;

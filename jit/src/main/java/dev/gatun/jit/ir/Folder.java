@@ -147,7 +147,7 @@ final class Folder {
     private static @Nullable Node select(Builder b, Node condition, Node ifTrue, Node ifFalse) {
         if (condition.isConstant()) return condition.immediate() != 0 ? ifTrue : ifFalse;
         if (ifTrue == ifFalse) return ifTrue;
-        if (condition.op() == Op.NOT) return b.select(condition.operand(0), ifFalse, ifTrue);
+        if (condition.op() == Op.NOT) return b.op(Op.SELECT, condition.operand(0), ifFalse, ifTrue);
         if (ifTrue.type().isBool()) {
             if (ifTrue.isConstant(1)) return b.op(Op.OR, condition, ifFalse);
             if (ifFalse.isConstant(1)) return b.op(Op.OR, b.not(condition), ifTrue);

@@ -136,12 +136,6 @@ public final class Node {
         return true;
     }
 
-    /** Identity, but the same in every run, so that hashed collections of nodes compile repeatably. */
-    @Override
-    public int hashCode() {
-        return id;
-    }
-
     @Override
     public String toString() {
         return Printer.operand(this, id);

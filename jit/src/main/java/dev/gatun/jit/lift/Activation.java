@@ -195,7 +195,8 @@ final class Activation {
             return;
         }
         for (int k = 0; k < keys.size(); k++) {
-            if (labels.get(k) != otherwise && !leaveIf(b.op(Op.EQ, value, keys.get(k)), code.at(labels.get(k)))) return;
+            if (!labels.get(k).equals(otherwise) && !leaveIf(b.op(Op.EQ, value, keys.get(k)), code.at(labels.get(k))))
+                return;
         }
         arrive(code.at(otherwise));
     }

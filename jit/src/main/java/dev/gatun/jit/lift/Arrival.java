@@ -33,7 +33,7 @@ record Arrival(Block block, Frame frame) {
         List<Target> targets = List.of();
         for (Arrival arrival : arrivals) {
             Value value = arrival.frame().get(place);
-            same &= value == first;
+            same &= value.equals(first);
             liftable &= nodeOf(value) != null;
             if (value instanceof Value.Ref ref) targets = Value.Ref.union(targets, ref.targets());
         }
@@ -60,7 +60,8 @@ record Arrival(Block block, Frame frame) {
         for (int place = 0; place < frame.size(); place++) {
             Value own = frame.find(place);
             Value theirs = other.frame.find(place);
-            if (own != theirs && (own instanceof Value.Deferred || theirs instanceof Value.Deferred)) return false;
+            if (!Objects.equals(own, theirs) && (own instanceof Value.Deferred || theirs instanceof Value.Deferred))
+                return false;
         }
         return true;
     }

@@ -52,7 +52,7 @@ record Callee(Class<?> owner, String name, String descriptor, int access) {
     private boolean overrides(Callee other) {
         if (is(Modifier.PRIVATE | Modifier.STATIC)) return false;
         boolean samePackage = owner.getPackageName().equals(other.owner.getPackageName())
-                && owner.getClassLoader() == other.owner.getClassLoader();
+                && Objects.equals(owner.getClassLoader(), other.owner.getClassLoader());
         return other.is(Modifier.PUBLIC | Modifier.PROTECTED) || samePackage;
     }
 

@@ -46,7 +46,10 @@ final class Calls {
             name = Refusal.simpleName(lambda.getImplClass()) + "_" + method;
         }
         StringBuilder plain = new StringBuilder();
-        for (char c : name.toCharArray()) plain.append(c < 128 && Character.isLetterOrDigit(c) ? c : '_');
+        for (int k = 0; k < name.length(); k++) {
+            char c = name.charAt(k);
+            plain.append(c < 128 && Character.isLetterOrDigit(c) ? c : '_');
+        }
         return plain.toString();
     }
 
@@ -136,22 +139,18 @@ final class Calls {
 
     private @Nullable Value onDeviceArray(Class<?> type, String method, List<Value> arguments) {
         Accesses accesses = lifter.accesses();
-        switch (method) {
-            case "length" -> {
-                return new Value.Scalar(accesses.length(arguments.get(0)));
-            }
-            case "get" -> {
-                return new Value.Scalar(accesses.load(arguments.get(0), arguments.get(1)));
-            }
+        return switch (method) {
+            case "length" -> new Value.Scalar(accesses.length(arguments.get(0)));
+            case "get" -> new Value.Scalar(accesses.load(arguments.get(0), arguments.get(1)));
             case "set" -> {
                 accesses.store(arguments.get(0), arguments.get(1), arguments.get(2));
-                return null;
+                yield null;
             }
             default ->
                 throw lifter.refuse(
                         "call " + type.getSimpleName() + "." + method,
                         "Call it before or after the launch. A kernel has get, set and length.");
-        }
+        };
     }
 
     /** Calls the method that a lambda stands for, on what it captured and then on the call's own arguments. */

@@ -58,14 +58,11 @@ final class ClassFile {
     }
 
     static ClassFile of(Class<?> type) {
-        if (!isPlatform(type)) return OTHERS.get(type);
-        ClassFile known = PLATFORM.get(type);
-        if (known == null) PLATFORM.put(type, known = new ClassFile(type));
-        return known;
+        return isPlatform(type) ? PLATFORM.computeIfAbsent(type, ClassFile::new) : OTHERS.get(type);
     }
 
     static boolean isPlatform(Class<?> type) {
-        return type.getClassLoader() == null || type.getClassLoader() == ClassLoader.getPlatformClassLoader();
+        return type.getClassLoader() == null || type.getClassLoader().equals(ClassLoader.getPlatformClassLoader());
     }
 
     /** The access flags of a method that the class declares, or null. */

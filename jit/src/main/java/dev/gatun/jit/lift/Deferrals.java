@@ -67,7 +67,11 @@ final class Deferrals {
         if (call.name.equals("<init>")) {
             Constructor<?> constructor = constructor(owner, type);
             lifter.open(constructor);
-            Value made = defer(constructor::newInstance, arguments.subList(1, arguments.size()), types, Object.class);
+            Value made = defer(
+                    given -> constructor.newInstance(given),
+                    arguments.subList(1, arguments.size()),
+                    types,
+                    Object.class);
             frame.replace(arguments.getFirst(), made);
             return true;
         }
@@ -107,7 +111,8 @@ final class Deferrals {
             StringBuilder text = new StringBuilder();
             int operand = 0;
             int constant = 1;
-            for (char c : pattern.toCharArray()) {
+            for (int k = 0; k < pattern.length(); k++) {
+                char c = pattern.charAt(k);
                 if (c == '\1') text.append(operands[operand++]);
                 else if (c == '\2') text.append(constants[constant++]);
                 else text.append(c);

@@ -44,6 +44,7 @@ public final class FaultSite {
     }
 
     /** The exception, with the kernel's frames on top of those of the thread that launched it. */
+    @SuppressWarnings("ReferenceEquality") // A user's equals must not run here.
     public Throwable explain(long[] record, @Nullable Object[] objects) {
         Throwable thrown = cause.make(record, objects);
         for (Object captured : objects) {

@@ -2,7 +2,6 @@ package dev.gatun.jit.lift;
 
 import dev.gatun.jit.ir.Node;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -10,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 /** The abstract state of one method: its local variables, its operand stack, and the work deferred so far. */
 final class Frame {
     /** The locals, then the stack. A long or double takes one place on the stack, and leaves a gap among the locals. */
-    private final List<@Nullable Value> places;
+    private final List<@Nullable Value> places = new ArrayList<>();
 
     private final int localCount;
     private List<Value.Deferred> deferred = List.of();
 
     Frame(int localCount) {
         this.localCount = localCount;
-        places = new ArrayList<>(Collections.nCopies(localCount, null));
+        for (int k = 0; k < localCount; k++) places.add(null);
     }
 
     Frame copy() {
@@ -81,7 +80,7 @@ final class Frame {
 
     void replace(Value old, Value value) {
         for (int k = 0; k < places.size(); k++) {
-            if (places.get(k) == old) places.set(k, value);
+            if (old.equals(places.get(k))) places.set(k, value);
         }
     }
 

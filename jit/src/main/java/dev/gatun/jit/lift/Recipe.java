@@ -7,7 +7,6 @@ import dev.gatun.jit.ir.Type;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -73,7 +72,7 @@ final class Recipe implements FaultSite.Cause {
         private final Lifter lifter;
         private final List<Step> steps = new ArrayList<>();
         private final List<Node> recorded = new ArrayList<>();
-        private final Map<Value.Deferred, Integer> written = new IdentityHashMap<>();
+        private final Map<Value.Deferred, Integer> written = new HashMap<>();
 
         Writer(Lifter lifter) {
             this.lifter = lifter;

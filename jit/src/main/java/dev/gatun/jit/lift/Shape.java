@@ -63,6 +63,7 @@ public final class Shape {
     }
 
     /** Fills the objects and the slots of numbers, and returns whether every object has the expected class. */
+    @SuppressWarnings("ReferenceEquality") // It stands for a kernel's own ==.
     public boolean read(Object body, @Nullable Object[] objects, long[] slots) {
         if (body.getClass() != bodyClass) return false;
         objects[0] = body;

@@ -9,7 +9,7 @@ import dev.gatun.jit.ir.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,7 +24,7 @@ public final class Formulas {
 
     /** The function's blocks must be in reverse postorder, and each wanted node must be invariant. */
     public Formulas(Function function, List<Node> wanted) {
-        Set<Node> needed = new HashSet<>(wanted);
+        Set<Node> needed = new LinkedHashSet<>(wanted);
         List<Node> nodes = new ArrayList<>();
         for (Block block : function.blocks().reversed()) {
             for (Node node : block.nodes().reversed()) {

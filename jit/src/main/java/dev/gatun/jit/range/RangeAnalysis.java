@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -64,7 +63,7 @@ final class RangeAnalysis {
         for (Block next : flow.preorder()) visit(next);
         List<Integer> checks = new ArrayList<>();
         List<Loop> all = loops.all();
-        Map<Loop, Integer> places = new IdentityHashMap<>();
+        Map<Loop, Integer> places = new HashMap<>();
         for (Loop loop : all) places.put(loop, places.size());
         long[] costs = new long[all.size() + 1];
         for (Block each : function.blocks()) {

@@ -35,7 +35,7 @@ final class RuleList {
     int input(Node invariant) {
         if (invariant.isConstant()) return constant(invariant.immediate());
         inputs.add(invariant);
-        return add(Rule.Kind.INPUT, true, 0, 0, 0, inputs.size() - 1);
+        return add(Rule.Kind.INPUT, true, 0, 0, 0, inputs.size() - 1L);
     }
 
     /** The program for these results, without the rules that they do not depend on. */
@@ -57,7 +57,7 @@ final class RuleList {
             long number = rule.k();
             if (rule.kind() == Rule.Kind.INPUT) {
                 keptInputs.add(inputs.get((int) number));
-                number = keptInputs.size() - 1;
+                number = keptInputs.size() - 1L;
             }
             place[k] = kept.size();
             kept.add(new Rule(rule.kind(), rule.wide(), place[rule.a()], place[rule.b()], place[rule.c()], number));

@@ -143,7 +143,7 @@ public final class Assembler {
     }
 
     private void put(long value, int bytes) {
-        for (int k = 0; k < bytes; k++) put((int) (value >> 8 * k));
+        for (int k = 0; k < bytes; k++) put((int) (value >> (8 * k)));
     }
 
     private void put(int value) {

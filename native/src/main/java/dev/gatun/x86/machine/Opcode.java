@@ -171,7 +171,10 @@ public enum Opcode {
             boolean byteRegister) {}
 
     private final Form form;
+
+    @SuppressWarnings("ImmutableEnumChecker") // It is a record of primitives.
     private final Encoding encoding;
+
     private final boolean conditional;
     private final boolean commutative;
     private final boolean sized;

@@ -158,10 +158,13 @@ public final class PtxEmitter {
         String base = of(access.operand(0));
         Node index = access.operand(1);
         String address = fresh(Type.I64);
-        String multiply = index.type().isWide() ? "mad.lo.s64 " : "mad.wide.s32 ";
+        String offset = fresh(Type.I64);
+        // ptxas makes one instruction of this pair, but three of a mad.wide.
+        String multiply = index.type().isWide() ? "mul.lo.s64 " : "mul.wide.s32 ";
         line(
                 body,
-                multiply + address + ", " + of(index) + ", " + access.element().bytes() + ", " + base);
+                multiply + offset + ", " + of(index) + ", " + access.element().bytes());
+        line(body, "add.s64 " + address + ", " + base + ", " + offset);
         return "[" + address + "]";
     }
 

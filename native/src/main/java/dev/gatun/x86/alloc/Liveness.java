@@ -15,8 +15,8 @@ import java.util.Objects;
  * Where each virtual register is live, and how far away its next use is.
  *
  * <p>Instructions are numbered in block order, and each block has one more number for its exits. Live ranges are found
- * by walking up from each use to the definition, which takes time in proportion to their size. Values that have a
- * {@link Program.Source} are never live between blocks.
+ * by walking up from each use to the definition, which takes time in proportion to their size. A value that has a
+ * {@link Program.Source} counts as defined at the entry.
  */
 final class Liveness {
     private static final int FAR = Integer.MAX_VALUE;
@@ -59,9 +59,7 @@ final class Liveness {
             usePositions[next[value]++] = position;
         });
         int[] reachedBy = new int[starts.length];
-        for (int value = Registers.FIRST_VIRTUAL; value < values; value++) {
-            if (program.source(value) == null) walkUp(value, reachedBy);
-        }
+        for (int value = Registers.FIRST_VIRTUAL; value < values; value++) walkUp(value, reachedBy);
     }
 
     int start(MachineBlock block) {

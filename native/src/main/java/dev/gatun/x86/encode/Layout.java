@@ -8,9 +8,10 @@ import dev.gatun.x86.machine.Program;
 import dev.gatun.x86.machine.Registers;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an allocated program as a function in the System V calling convention, with its cold blocks last. */
@@ -19,7 +20,7 @@ public final class Layout {
 
     private final Assembler assembler = new Assembler();
     /** The forward edges with moves that do not fall through, by the label at which they are written out of line. */
-    private final Map<Integer, MachineBlock.Exit> detours = new LinkedHashMap<>();
+    private final TreeMap<Integer, MachineBlock.Exit> detours = new TreeMap<>();
 
     private Layout() {}
 
@@ -32,7 +33,8 @@ public final class Layout {
         for (int register : CALLEE_SAVED) layout.assembler.emit(new Instruction(Opcode.PUSH, Registers.NONE, register));
         for (int k = 0; k < order.size(); k++)
             layout.block(order.get(k), k + 1 < order.size() ? order.get(k + 1) : null);
-        for (Map.Entry<Integer, MachineBlock.Exit> detour : layout.detours.entrySet()) {
+        while (!layout.detours.isEmpty()) {
+            Map.Entry<Integer, MachineBlock.Exit> detour = Objects.requireNonNull(layout.detours.pollFirstEntry());
             layout.assembler.place(detour.getKey());
             layout.take(detour.getValue(), null);
         }
@@ -40,7 +42,7 @@ public final class Layout {
     }
 
     private void block(MachineBlock block, @Nullable MachineBlock next) {
-        if (block.loopEnd != null && !block.cold) assembler.align(16);
+        if (block.loopEnd != null && !block.cold) assembler.align(32);
         assembler.place(block.number);
         for (Instruction instruction : block.instructions) assembler.emit(instruction);
         if (block.exits.size() == 2) {
@@ -57,8 +59,9 @@ public final class Layout {
     private void branch(MachineBlock block, @Nullable MachineBlock next) {
         MachineBlock.Exit first = block.exits.getFirst();
         MachineBlock.Exit second = block.exits.getLast();
-        boolean firstFalls = first.target() == next
-                || (second.target() != next && second.moves().isEmpty());
+        // If neither target is next, the conditional jump goes to the earlier one, which is a loop's body.
+        boolean firstFalls =
+                first.target() == next || (second.target() != next && second.target().number < first.target().number);
         MachineBlock.Exit jumps = firstFalls ? second : first;
         MachineBlock.Exit falls = firstFalls ? first : second;
         Condition condition = firstFalls ? block.condition.negated() : block.condition;
@@ -80,6 +83,21 @@ public final class Layout {
 
     private void take(MachineBlock.Exit exit, @Nullable MachineBlock next) {
         for (Instruction move : exit.moves()) assembler.emit(move);
-        if (exit.target() != next) assembler.jump(null, exit.target().number);
+        MachineBlock target = exit.target();
+        if (target.number <= exit.source().number && isShortTest(target)) {
+            // Repeating a loop's test at its end saves a jump in every iteration.
+            for (Instruction instruction : target.instructions) assembler.emit(instruction);
+            branch(target, next);
+        } else if (target != next) {
+            assembler.jump(null, target.number);
+        }
+    }
+
+    private static boolean isShortTest(MachineBlock header) {
+        if (header.exits.size() != 2 || header.instructions.size() > 2) return false;
+        for (MachineBlock.Exit exit : header.exits) {
+            if (exit.target().number <= header.number) return false;
+        }
+        return true;
     }
 }

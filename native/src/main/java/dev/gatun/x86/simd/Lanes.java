@@ -19,13 +19,17 @@ import java.util.Objects;
 final class Lanes {
     private final Builder b;
     private final Divergence divergence;
-    private final List<Node> coordinates;
+    /** The first coordinate of lane 0, as a long, and the other coordinates. */
+    private final Node x;
+
+    private final List<Node> otherCoordinates;
     private final Map<Node, Node> lowered = new HashMap<>();
 
-    Lanes(Builder b, Divergence divergence, List<Node> coordinates) {
+    Lanes(Builder b, Divergence divergence, Node x, List<Node> otherCoordinates) {
         this.b = b;
         this.divergence = divergence;
-        this.coordinates = coordinates;
+        this.x = x;
+        this.otherCoordinates = otherCoordinates;
     }
 
     Builder builder() {
@@ -55,7 +59,11 @@ final class Lanes {
 
     /** The scalar or vector that stands for a value. */
     Node of(Node value) {
-        if (value.op() == Op.INDEX) return coordinates.get((int) value.immediate());
+        if (value.op() == Op.INDEX) {
+            return value.immediate() == 0
+                    ? b.convert(value.type(), x)
+                    : otherCoordinates.get((int) value.immediate() - 1);
+        }
         if (value.block() == null) return b.function().leaf(value.op(), value.type(), value.immediate());
         return Objects.requireNonNull(lowered.get(value));
     }
@@ -63,6 +71,22 @@ final class Lanes {
     Node vector(Node value) {
         if (!isScalar(value)) return of(value);
         return isUniform(value) ? splat(of(value)) : run(of(value));
+    }
+
+    /**
+     * Lane 0's value, as a long, of a consecutive index that is in bounds in some lane. A coordinate is not negative, so
+     * its sum with an offset cannot wrap into bounds, and may be made in 64 bits, where the copies of a loop share it.
+     */
+    Node start(Node index) {
+        if (index.op() == Op.INDEX) return x;
+        for (int k = 0; k < 2 && index.op() == Op.ADD; k++) {
+            if (index.operand(k).op() != Op.INDEX || isUniform(index.operand(k))) continue;
+            Node offset = b.convert(Type.I64, of(index.operand(1 - k)));
+            if (x.op() == Op.ADD && x.operand(1).isConstant())
+                return b.op(Op.ADD, b.op(Op.ADD, x.operand(0), offset), x.operand(1));
+            return b.op(Op.ADD, x, offset);
+        }
+        return b.convert(Type.I64, of(index));
     }
 
     /** Lowers a pure operation. */

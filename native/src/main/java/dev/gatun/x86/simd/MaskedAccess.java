@@ -73,7 +73,7 @@ final class MaskedAccess {
     private @Nullable Run run(Node access, Node mask) {
         Node index = access.operand(1);
         if (!lanes.isUniform(access.operand(0)) || lanes.spread(index) == Divergence.Spread.VARYING) return null;
-        if (lanes.isScalar(index)) return new Run(b.constant(Type.BOOL, 1), b.convert(Type.I64, lanes.of(index)));
+        if (lanes.isScalar(index)) return new Run(b.constant(Type.BOOL, 1), lanes.start(index));
         Node offset = b.constant(index.type(), 0);
         for (int k = 0; k < 2 && index.op() == Op.ADD; k++) {
             if (lanes.isUniform(index.operand(k))) {

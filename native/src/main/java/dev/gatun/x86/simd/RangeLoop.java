@@ -12,26 +12,35 @@ import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.ir.Type;
 import dev.gatun.jit.opt.LoopForm;
 import dev.gatun.x86.Abi;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Builds the SIMD form's outer loops, which cut a range of items into rows and each row into vectors. */
 public final class RangeLoop {
-    /** A function up to this size gets two copies: one without masks for whole vectors, and one for a row's last. */
+    /** A function up to this size gets two copies: one without masks for whole vectors, and one for a row's ends. */
     private static final int COPIED_SIZE = 600;
+
+    /** For one block of this size the loop's own work counts, so an iteration runs several whole vectors. */
+    private static final int TINY_SIZE = 16;
+
+    private static final int TINY_COPIES = 4;
+
+    /** A shorter row gains less from aligned stores than its extra masked vector costs. */
+    private static final int ALIGNED_ROW = 256;
 
     private final Loops loops;
     private final Divergence divergence;
     private final Space space;
     private final Builder b;
-    private final boolean copied;
+    /** How many copies without masks there are. */
+    private final int copies;
 
     private RangeLoop(Function item) {
         loops = LoopForm.close(item);
         divergence = new Divergence(loops);
         space = item.space();
         b = new Builder(item.emptyCopy());
-        copied = item.size() <= COPIED_SIZE;
+        boolean tiny = item.size() <= TINY_SIZE && item.blocks().size() == 1;
+        copies = tiny ? TINY_COPIES : item.size() <= COPIED_SIZE ? 1 : 0;
     }
 
     /** The SIMD form of a function, which is not changed. Its arguments are the arena and the ends of the range. */
@@ -75,19 +84,44 @@ public final class RangeLoop {
     }
 
     private void row(Node from, Node to, List<Node> otherCoordinates) {
-        Node last = b.op(Op.SUB, to, copied ? Abi.VECTOR_ITEMS : 1);
+        if (copies == 0) {
+            maskedVectors(from, to, otherCoordinates);
+            return;
+        }
+        // The masked copy runs the items before the first whole vector, and on a second pass those after the last.
+        Node head = Alignment.itemsBefore(loops, new Lanes(b, divergence, from, otherCoordinates));
+        Node worthIt = b.op(Op.LE, b.i64(ALIGNED_ROW), b.op(Op.SUB, to, from));
+        Block header = enterLoop(from, b.op(Op.ADD, from, b.select(worthIt, head, b.i64(0))));
+        Node stop = header.parameters().get(1);
+        maskedVectors(header.parameters().get(0), stop, otherCoordinates);
+        Node rest = wholeVectors(stop, to, otherCoordinates);
+        Block done = b.fork(b.op(Op.LT, rest, to));
+        b.block().jump(header).addAll(List.of(rest, to));
+        b.moveTo(done);
+    }
+
+    private void maskedVectors(Node from, Node to, List<Node> otherCoordinates) {
         Block header = enterLoop(from);
         Node x = header.parameters().getFirst();
-        // The difference is compared, since x may pass the greatest long.
-        Block done = b.fork(b.op(Op.LE, b.i64(0), b.op(Op.SUB, last, x)));
-        vector(x, otherCoordinates, copied ? b.constant(Type.VBOOL, 1) : lanesBefore(x, to));
+        Block done = b.fork(b.op(Op.LT, x, to));
+        vector(x, otherCoordinates, lanesBefore(x, to));
         b.block().jump(header).add(b.op(Op.ADD, x, Abi.VECTOR_ITEMS));
         b.moveTo(done);
-        if (!copied) return;
-        Block end = b.fork(b.op(Op.LT, x, to));
-        vector(x, otherCoordinates, lanesBefore(x, to));
-        b.block().jump(end);
-        b.moveTo(end);
+    }
+
+    /** Runs all copies for as long as the items fill them, and returns where the rest starts. */
+    private Node wholeVectors(Node from, Node to, List<Node> otherCoordinates) {
+        long step = (long) copies * Abi.VECTOR_ITEMS;
+        Node last = b.op(Op.SUB, to, step);
+        Block header = enterLoop(from);
+        Node x = header.parameters().getFirst();
+        Block done = b.fork(b.op(Op.LE, x, last));
+        for (long offset = 0; offset < step; offset += Abi.VECTOR_ITEMS) {
+            vector(b.op(Op.ADD, x, offset), otherCoordinates, b.constant(Type.VBOOL, 1));
+        }
+        b.block().jump(header).add(b.op(Op.ADD, x, step));
+        b.moveTo(done);
+        return x;
     }
 
     private Node lanesBefore(Node x, Node end) {
@@ -96,9 +130,7 @@ public final class RangeLoop {
     }
 
     private void vector(Node x, List<Node> otherCoordinates, Node mask) {
-        List<Node> coordinates = new ArrayList<>(otherCoordinates);
-        coordinates.addFirst(b.convert(space.indexType(), x));
-        new Lineariser(loops, divergence, new Lanes(b, divergence, coordinates), mask).run();
+        new Lineariser(loops, divergence, new Lanes(b, divergence, x, otherCoordinates), mask).run();
     }
 
     private Block enterLoop(Node... initial) {

@@ -2,18 +2,17 @@ package dev.gatun.runtime.lanes;
 
 import dev.gatun.runtime.threads.Countdown;
 import dev.gatun.runtime.threads.Rethrow;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one range after another on a device's lanes, for one caller at a time.
  *
- * <p>The caller and its <em>helpers</em>, the lanes that it has offered the job to, claim <em>slices</em> from a common
- * cursor. Each sizes its next slice by the time that its last one took. A thread works for one <em>quantum</em> at a
+ * <p>The caller and its <em>helpers</em>, the lanes that it has offered the job to, claim <em>slices</em> from the
+ * {@link Parts} of the range, each starting with its own. Each sizes its next slice by the time that its last one took. A thread works for one <em>quantum</em> at a
  * time, and between two a virtual thread yields.
  *
- * <p>No slice is assigned in advance, so the caller can finish alone. When the cursor is at the end it revokes the
+ * <p>No slice is assigned in advance, so the caller can finish alone. When all is claimed it revokes the
  * offers that are not being served, and waits only for slices that are running.
  */
 public final class Job {
@@ -25,14 +24,11 @@ public final class Job {
     /** A shorter slice is not worth its claim, and less work than this is not worth another lane. */
     private static final float MIN_SLICE_NANOS = 10_000;
 
-    /** A slice is at most this fraction of one lane's share of the rest, in case its items turn out heavy. */
-    private static final int SHARE_DIVISOR = 16;
+    /** A slice is at most this fraction of the rest of its part, so that others can help if its items are heavy. */
+    private static final int SHARE_DIVISOR = 4;
 
     /** One measurement can enlarge the slice by this factor, and an old one is trusted this much less. */
     private static final int GROWTH = 8;
-
-    /** A cache line of four-byte elements, so that neighbouring slices seldom write to the same line. */
-    private static final int ALIGNMENT = 16;
 
     /** The helpers' last slices are short, so they usually end before a parked caller could be woken. */
     private static final long SPIN_NANOS = 50_000;
@@ -40,7 +36,7 @@ public final class Job {
     private final Lanes lanes;
     private final Work work;
     private final int granule;
-    private final AtomicLong cursor = new AtomicLong();
+    private final Parts parts;
     private final Countdown offers = new Countdown();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
@@ -58,6 +54,7 @@ public final class Job {
         this.lanes = lanes;
         this.work = work;
         this.granule = granule;
+        this.parts = new Parts(lanes.count());
     }
 
     /** Returns when no slice is running or will start. Throws the first thing that the work threw. */
@@ -67,7 +64,7 @@ public final class Job {
         helpers = 0;
         callerItems = 0;
         callerNanos = 0;
-        cursor.set(0);
+        parts.divide(count, alone ? 1 : usefulLanes(count, estimate));
         try {
             while (runQuantum(0, !alone)) {
                 Lanes.shareCarrier();
@@ -95,7 +92,7 @@ public final class Job {
     }
 
     boolean isExhausted() {
-        return cursor.get() >= items;
+        return parts.unclaimed() == 0;
     }
 
     /** Counts the offers that have been neither revoked nor served to the end. */
@@ -120,22 +117,27 @@ public final class Job {
         long size = rate == Pace.UNKNOWN ? granule : Math.min((long) (SLICE_NANOS / GROWTH / rate), items / 4);
         long start = System.nanoTime();
         long before = start;
+        int part = parts.home(lane);
         while (true) {
-            long begin = cursor.get();
-            long left = items - begin;
+            long begin = parts.cursor(part);
+            long left = parts.end(part) - begin;
             if (left <= 0) {
-                return false;
+                part = parts.fullest();
+                if (part < 0) {
+                    return false;
+                }
+                continue;
             }
             if (before - start >= QUANTUM_NANOS) {
                 estimate = rate;
                 return true;
             }
-            if (recruits && recruit(left, rate)) {
+            if (recruits && helpers + 1 < lanes.count() && recruit(rate)) {
                 before = System.nanoTime();
                 continue;
             }
             long count = cut(size, left, rate);
-            if (!cursor.compareAndSet(begin, begin + count)) {
+            if (!parts.claim(part, begin, count)) {
                 continue;
             }
             if (!work.run(lane, begin, begin + count)) {
@@ -155,11 +157,8 @@ public final class Job {
     }
 
     /** Offers the job to as many more idle lanes as the rest can keep busy. Returns whether any was found. */
-    private boolean recruit(long left, float rate) {
-        long useful = Math.min(lanes.count(), Math.ceilDiv(left, granule));
-        if (rate != Pace.UNKNOWN) {
-            useful = Math.min(useful, (long) (left * rate / MIN_SLICE_NANOS));
-        }
+    private boolean recruit(float rate) {
+        int useful = usefulLanes(parts.unclaimed(), rate);
         int before = helpers;
         for (int lane = 1; lane < lanes.count() && helpers + 1 < useful; lane++) {
             // Counted first, so that an error in the offer still leads to a revocation.
@@ -171,17 +170,22 @@ public final class Job {
         return helpers > before;
     }
 
+    private int usefulLanes(long left, float rate) {
+        long useful = Math.min(lanes.count(), Math.ceilDiv(left, granule));
+        return (int) (rate == Pace.UNKNOWN ? useful : Math.min(useful, (long) (left * rate / MIN_SLICE_NANOS)));
+    }
+
     private long cut(long size, long left, float rate) {
         long count = size;
         if (helpers > 0 && rate != Pace.UNKNOWN) {
-            long share = left / (SHARE_DIVISOR * (helpers + 1L));
+            long share = left / SHARE_DIVISOR / Math.ceilDiv(helpers + 1, parts.count());
             count = Math.min(count, Math.max(share, (long) (MIN_SLICE_NANOS / rate)));
         }
-        count = count >= ALIGNMENT ? count & -ALIGNMENT : Math.max(granule, count & -granule);
+        count = count >= Parts.ALIGNMENT ? count & -Parts.ALIGNMENT : Math.max(granule, count & -granule);
         return Math.min(count, left);
     }
 
     private void stop() {
-        cursor.set(items);
+        parts.claimAll();
     }
 }

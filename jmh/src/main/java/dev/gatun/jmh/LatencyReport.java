@@ -18,6 +18,9 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 final class LatencyReport {
     private static final TimeValue ITERATION = TimeValue.milliseconds(500);
 
+    /** Memory bandwidth drifts on a shared machine, so the two sides of a comparison take turns. */
+    private static final int ROUNDS = 3;
+
     private LatencyReport() {}
 
     static void printLaunches(String device) throws IOException, RunnerException {
@@ -36,8 +39,12 @@ final class LatencyReport {
 
     static void printCaptured(String device) throws RunnerException {
         System.out.printf("Saxpy over captured float[%d]: mean time, any copies included%n", CapturedBenchmark.ITEMS);
-        double gatun = measure("gatun", CapturedBenchmark.class, "gatun", device);
-        double stream = measure("parallel stream", CapturedBenchmark.class, "stream", device);
+        double gatun = 0;
+        double stream = 0;
+        for (int round = 0; round < ROUNDS; round++) {
+            gatun += measure("gatun", CapturedBenchmark.class, "gatun", device);
+            stream += measure("parallel stream", CapturedBenchmark.class, "stream", device);
+        }
         System.out.printf("%-36s %9.2fx%n", "Gatun's speed vs the stream", stream / gatun);
     }
 

@@ -79,6 +79,11 @@ public final class Flow {
         return distance >= 0 && distance < subtree[rank(a)];
     }
 
+    /** How many blocks this one dominates. */
+    public int dominated(Block block) {
+        return subtree[rank(block)];
+    }
+
     /** The blocks in a preorder of the dominator tree, in which also only back edges lead to an earlier block. */
     public List<Block> preorder() {
         Block[] blocks = new Block[order.size()];

@@ -4,6 +4,7 @@ import dev.gatun.jit.ir.Block;
 import dev.gatun.jit.ir.Edge;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -103,6 +104,12 @@ public final class Loops {
         for (Block block : rest) {
             if (loopLeftFor(block) == null)
                 children.get(flow.rank(flow.dominator(block))).add(block);
+        }
+        // Nothing orders the two arms of a branch. Lanes wait at the second while the first runs, so the smaller goes
+        // first.
+        for (List<Block> siblings : children) {
+            siblings.sort(Comparator.comparingInt(
+                    block -> flow.incoming(block).size() == 1 ? flow.dominated(block) : Integer.MAX_VALUE));
         }
         for (Block block : rest) {
             Loop left = loopLeftFor(block);

@@ -21,6 +21,24 @@ public final class HoistToHost {
 
     private HoistToHost() {}
 
+    /** Moves the invariants to the start of the entry, where value numbering can merge those that are equal. */
+    static void gather(Function function) {
+        Flow.tidy(function);
+        Invariants invariants = new Invariants(function);
+        Block entry = function.entry();
+        List<Node> own = entry.takeNodes();
+        for (Node node : own) {
+            if (invariants.has(node)) entry.append(node);
+        }
+        for (Block block : function.blocks().subList(1, function.blocks().size())) {
+            for (Node node : block.takeNodes()) (invariants.has(node) ? entry : block).append(node);
+        }
+        for (Node node : own) {
+            if (!invariants.has(node)) entry.append(node);
+        }
+        Simplify.run(function);
+    }
+
     /** Returns the formulas for the slots from {@code firstSlot} on. */
     public static Formulas run(Function function, int firstSlot) {
         Flow.tidy(function);

@@ -27,7 +27,8 @@ public final class Optimiser {
         clean(function);
         flatten(function);
         if (Unroll.peelInvariantAccesses(function)) clean(function);
-        if (Division.run(function)) Simplify.run(function);
+        HoistToHost.gather(function);
+        if (Division.run(function)) HoistToHost.gather(function);
         hoist(function);
     }
 

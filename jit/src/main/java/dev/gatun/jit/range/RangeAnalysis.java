@@ -13,6 +13,7 @@ import dev.gatun.jit.ir.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -30,6 +31,9 @@ final class RangeAnalysis {
     /** How far conditions and sums are taken apart. */
     private static final int DEPTH = 4;
 
+    /** The cost of an access at an erratic index. */
+    private static final int CACHE_MISS = 600;
+
     private record Narrowing(Block block, Node value, int earlier) {}
 
     private final Function function;
@@ -46,6 +50,9 @@ final class RangeAnalysis {
     private final Map<Block, Integer> trips = new HashMap<>();
     private final Map<Node, Integer> arrived = new HashMap<>();
     private final int[] extents = new int[Space.EXTENT_SLOTS];
+    /** The values that come from memory, or from a loop in which they are not counters. */
+    private final BitSet erratic = new BitSet();
+
     private Block block;
 
     RangeAnalysis(Function function) {
@@ -70,7 +77,7 @@ final class RangeAnalysis {
             int place = places.getOrDefault(loops.of(each), all.size());
             costs[place]++;
             for (Node node : each.nodes()) {
-                costs[place] += (long) node.op().cost() * (node.type().isWide() ? 2 : 1);
+                costs[place] += cost(node);
                 if (node.op() == Op.CHECK) checks.add(Objects.requireNonNull(failures.get(node)));
             }
         }
@@ -81,6 +88,11 @@ final class RangeAnalysis {
         }
         work.add(new RangeProgram.Work(costs[all.size()], -1, -1));
         return rules.program(function, checks, work);
+    }
+
+    private long cost(Node node) {
+        if (node.op().accessesMemory() && erratic.get(node.operand(1).id())) return CACHE_MISS;
+        return (long) node.op().cost() * (node.type().isWide() ? 2 : 1);
     }
 
     static Node beforeWidening(Node value) {
@@ -100,8 +112,12 @@ final class RangeAnalysis {
             Counter counter = loop == null ? null : Counter.of(loops, loop, k);
             if (counter != null) current[parameter.id()] = count(counter);
             else if (loop == null) current[parameter.id()] = arrived.getOrDefault(parameter, -1);
+            else erratic.set(parameter.id());
         }
         for (Node node : block.nodes()) {
+            for (int k = 0; k < node.arity(); k++) {
+                if (node.op() == Op.LOAD || erratic.get(node.operand(k).id())) erratic.set(node.id());
+            }
             if (node.op() == Op.CHECK) {
                 failures.put(node, witness(node.operand(0), false, DEPTH));
                 assume(node.operand(0), true, DEPTH);
@@ -120,6 +136,7 @@ final class RangeAnalysis {
         for (int k = 0; k < edge.arity(); k++) {
             Node parameter = edge.target().parameters().get(k);
             if (!parameter.type().isInteger()) continue;
+            if (erratic.get(edge.argument(k).id())) erratic.set(parameter.id());
             int rule = ruleOf(edge.argument(k));
             Integer others = arrived.get(parameter);
             arrived.put(parameter, others == null ? rule : rules.add(Rule.Kind.UNION, true, others, rule));
@@ -162,7 +179,7 @@ final class RangeAnalysis {
             return rules.add(kind, wide, a, b);
         }
         return switch (node.op()) {
-            case SELECT -> rules.add(Rule.Kind.UNION, wide, arm(node, true), arm(node, false));
+            case SELECT -> choice(node, DEPTH);
             case LEADING_ZEROS, BIT_COUNT -> rules.between(0, node.type().bits());
             case LOAD ->
                 switch (node.element()) {
@@ -180,10 +197,16 @@ final class RangeAnalysis {
         return node.op() == Op.ADD || node.op() == Op.SUB;
     }
 
-    private int arm(Node select, boolean holds) {
+    private int choice(Node select, int depth) {
+        return rules.add(Rule.Kind.UNION, true, arm(select, true, depth), arm(select, false, depth));
+    }
+
+    private int arm(Node select, boolean holds, int depth) {
         int mark = narrowings.size();
         assume(select.operand(0), holds, DEPTH);
-        int rule = ruleOf(select.operand(holds ? 1 : 2));
+        Node chosen = select.operand(holds ? 1 : 2);
+        int rule = ruleOf(chosen);
+        if (chosen.op() == Op.SELECT && depth > 1) rule = intersection(rule, choice(chosen, depth - 1));
         while (narrowings.size() > mark) forgetOne();
         return rule;
     }

@@ -6,6 +6,7 @@ import dev.gatun.jit.lift.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,9 @@ final class KernelCache {
     /** A shape that was just lifted fails to match only if another thread is changing the captured objects. */
     private static final int MAX_LIFTS = 8;
 
+    /** Longer than nearly any lift, the first of a process included. */
+    private static final long PATIENCE_NANOS = 1_000_000_000L;
+
     private static final ClassValue<KernelCache[]> CACHES = new ClassValue<>() {
         @Override
         protected KernelCache[] computeValue(Class<?> type) {
@@ -33,7 +37,10 @@ final class KernelCache {
     };
 
     private final Space space;
-    private final ReentrantLock lock = new ReentrantLock();
+
+    /** Guards nothing: it only spares threads that arrive together from lifting the same shape. */
+    private final ReentrantLock lifting = new ReentrantLock();
+
     private volatile ShapeLink[] links = {};
     private volatile boolean unliftable;
 
@@ -80,7 +87,7 @@ final class KernelCache {
 
     /** Lifts the body's shape, unless another thread just has, and returns a frame that has read the body. */
     Frame lift(Object body, ApiTypes types) {
-        lock.lock();
+        boolean locked = awaitOtherLifts();
         try {
             Frame frame = find(body);
             for (int lifts = 0; frame == null; lifts++) {
@@ -89,16 +96,22 @@ final class KernelCache {
                             + body.getClass().getName() + " captures keep changing while it is compiled");
                 }
                 Shape shape = new Shape(types.lift(body, space));
-                frame = shape.frameFor(body);
-                if (frame != null) {
-                    add(body.getClass(), shape);
+                frame = find(body);
+                if (frame == null) {
+                    frame = shape.frameFor(body);
+                    ShapeLink displaced = frame == null ? null : add(ShapeLink.of(body.getClass(), shape));
+                    if (displaced != null) {
+                        displaced.evict(body.getClass());
+                    }
                 }
             }
             return frame;
         } catch (Refusal refusal) {
             throw refused(refusal);
         } finally {
-            lock.unlock();
+            if (locked) {
+                lifting.unlock();
+            }
         }
     }
 
@@ -111,7 +124,30 @@ final class KernelCache {
         unliftable = true;
     }
 
-    private void add(Class<?> bodyClass, Shape shape) {
+    /**
+     * Returns whether it got the lock. A lift initialises the user's classes, and so may be waiting for this very thread:
+     * hence the limit. An interrupt stays set.
+     */
+    private boolean awaitOtherLifts() {
+        long start = System.nanoTime();
+        boolean interrupted = false;
+        try {
+            while (true) {
+                try {
+                    return lifting.tryLock(PATIENCE_NANOS - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Returns the link that had to make room, if any. */
+    private synchronized @Nullable ShapeLink add(ShapeLink added) {
         List<ShapeLink> kept = new ArrayList<>();
         ShapeLink stalest = null;
         for (ShapeLink link : links) {
@@ -122,14 +158,12 @@ final class KernelCache {
                 }
             }
         }
-        if (stalest != null && kept.size() == MAX_SHAPES) {
-            kept.remove(stalest);
-            stalest.evict(bodyClass);
-        }
-        ShapeLink link = ShapeLink.of(bodyClass, shape);
-        link.touch(++clock);
-        kept.add(link);
+        ShapeLink displaced = kept.size() == MAX_SHAPES ? stalest : null;
+        kept.remove(displaced);
+        added.touch(++clock);
+        kept.add(added);
         links = kept.toArray(new ShapeLink[0]);
         hint = kept.size() - 1;
+        return displaced;
     }
 }

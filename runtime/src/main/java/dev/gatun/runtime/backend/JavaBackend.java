@@ -5,5 +5,5 @@ import dev.gatun.jit.ir.Space;
 /** A device that calls the kernel object itself. */
 public non-sealed interface JavaBackend extends Backend {
     /** Runs every item of a range that has some, inside a {@link KernelScope}, and throws the first exception. */
-    void run(Object body, Space space, long width, long height, long depth);
+    void run(Object body, Space space, long width, long height, long depth, InitialiserCheck initialisers);
 }

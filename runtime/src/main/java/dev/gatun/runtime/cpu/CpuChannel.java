@@ -76,8 +76,9 @@ final class CpuChannel implements Channel, Work {
                 prepare(0);
                 run(0, 0, items);
             } else {
-                itemsPerHeapCall = inPlace == 0 ? 0 : Math.max(1, HeapCall.MAX_CYCLES / cost) * Abi.VECTOR_ITEMS;
-                job.run(items, kernel.pace(cost), false);
+                long safeItems = Math.max(1, HeapCall.MAX_CYCLES / cost) * Abi.VECTOR_ITEMS;
+                itemsPerHeapCall = inPlace == 0 ? 0 : safeItems;
+                job.run(items, kernel.pace(cost), safeItems);
             }
         } finally {
             Arrays.fill(heapArrays, 0, inPlace, HeapCall.UNUSED);

@@ -5,6 +5,7 @@ import dev.gatun.IndexKernel2D;
 import dev.gatun.IndexKernel3D;
 import dev.gatun.LongIndexKernel;
 import dev.gatun.jit.ir.Space;
+import dev.gatun.runtime.backend.InitialiserCheck;
 import dev.gatun.runtime.backend.KernelScope;
 import dev.gatun.runtime.lanes.Job;
 import dev.gatun.runtime.lanes.Lanes;
@@ -15,21 +16,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls a kernel object for each item of a range, for one caller at a time. */
 final class ItemLoop implements Work {
-    private static final ClassValue<History> HISTORIES = new ClassValue<>() {
+    /** Nothing bounds an item's time here, so a launch starts with no more than a compiled one would: one vector. */
+    private static final int FIRST_ITEMS = 16;
+
+    private static final ClassValue<Pace> PACES = new ClassValue<>() {
         @Override
-        protected History computeValue(Class<?> type) {
-            return new History();
+        protected Pace computeValue(Class<?> type) {
+            return new Pace();
         }
     };
 
-    /** What is known from earlier launches of one class of kernel. */
-    private static final class History {
-        final Pace pace = new Pace();
-        boolean ranOutsideInitialiser;
-    }
-
     private final Job job;
     private @Nullable Object body;
+    private @Nullable InitialiserCheck initialisers;
+    private boolean spread;
     private Space space = Space.LINE;
     private long width;
     private long height;
@@ -38,22 +38,27 @@ final class ItemLoop implements Work {
         job = new Job(lanes, this, 1);
     }
 
-    void launch(Object body, Space space, long width, long height, long depth) {
-        // A lambda's code belongs to the class that wrote it. While that class is being initialised, another thread
-        // that called the lambda would wait for the initialiser, which would be waiting for that thread.
-        History history = HISTORIES.get(body.getClass());
-        if (!history.ranOutsideInitialiser && !isInClassInitialiser()) {
-            history.ranOutsideInitialiser = true;
-        }
+    void launch(Object body, Space space, long width, long height, long depth, InitialiserCheck initialisers) {
+        this.initialisers = initialisers;
+        this.spread = false;
         this.body = body;
         this.space = space;
         this.width = width;
         this.height = height;
         try {
-            job.run(width * height * depth, history.pace, !history.ranOutsideInitialiser);
+            job.run(width * height * depth, PACES.get(body.getClass()), FIRST_ITEMS);
+            if (spread) {
+                initialisers.settle();
+            }
         } finally {
             this.body = null;
         }
+    }
+
+    @Override
+    public boolean maySpread() {
+        spread = spread || Objects.requireNonNull(initialisers).allowsOtherThreads();
+        return spread;
     }
 
     @Override
@@ -109,10 +114,5 @@ final class ItemLoop implements Work {
         for (int x = from; x < to; x++) {
             kernel.run(x, y, z);
         }
-    }
-
-    private static boolean isInClassInitialiser() {
-        return StackWalker.getInstance()
-                .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")));
     }
 }

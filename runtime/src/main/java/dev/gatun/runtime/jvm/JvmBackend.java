@@ -2,6 +2,7 @@ package dev.gatun.runtime.jvm;
 
 import dev.gatun.jit.ir.Space;
 import dev.gatun.runtime.backend.Buffer;
+import dev.gatun.runtime.backend.InitialiserCheck;
 import dev.gatun.runtime.backend.JavaBackend;
 import dev.gatun.runtime.lanes.LaneSettings;
 import dev.gatun.runtime.lanes.Lanes;
@@ -34,13 +35,13 @@ final class JvmBackend implements JavaBackend {
     }
 
     @Override
-    public void run(Object body, Space space, long width, long height, long depth) {
+    public void run(Object body, Space space, long width, long height, long depth, InitialiserCheck initialisers) {
         ItemLoop loop = loops.take();
         if (loop == null) {
             loop = new ItemLoop(lanes);
         }
         try {
-            loop.launch(body, space, width, height, depth);
+            loop.launch(body, space, width, height, depth, initialisers);
         } finally {
             loops.give(loop);
         }

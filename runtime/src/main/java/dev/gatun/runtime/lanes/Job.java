@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * Runs one range after another on a device's lanes, for one caller at a time.
  *
  * <p>The caller and its <em>helpers</em>, the lanes that it has offered the job to, claim <em>slices</em> from the
- * {@link Parts} of the range, each starting with its own. Each sizes its next slice by the time that its last one took. A thread works for one <em>quantum</em> at a
- * time, and between two a virtual thread yields.
+ * {@link Parts} of the range, each starting with its own. Each sizes its next slice by the time that its last one took.
+ * A thread works for one <em>quantum</em> at a time, and between two a virtual thread shares its carrier.
  *
  * <p>No slice is assigned in advance, so the caller can finish alone. When all is claimed it revokes the
  * offers that are not being served, and waits only for slices that are running.
@@ -30,6 +30,9 @@ public final class Job {
     /** One measurement can enlarge the slice by this factor, and an old one is trusted this much less. */
     private static final int GROWTH = 8;
 
+    /** A slice that took less than this shows the cost of the claim and the clock more than that of its items. */
+    private static final long MEASURABLE_NANOS = 1_000;
+
     /** The helpers' last slices are short, so they usually end before a parked caller could be woken. */
     private static final long SPIN_NANOS = 50_000;
 
@@ -37,15 +40,19 @@ public final class Job {
     private final Work work;
     private final int granule;
     private final Parts parts;
+    private final Breaks breaks = new Breaks();
     private final Countdown offers = new Countdown();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
     // Set before any offer, which publishes them.
     private long items;
+    private long safeItems;
     private float estimate;
+    private boolean virtualCaller;
 
     // Written by the caller alone. Helpers read the first only as a hint.
     private int helpers;
+    private boolean alone;
     private long callerItems;
     private long callerNanos;
 
@@ -57,17 +64,27 @@ public final class Job {
         this.parts = new Parts(lanes.count());
     }
 
-    /** Returns when no slice is running or will start. Throws the first thing that the work threw. */
-    public void run(long count, Pace pace, boolean alone) {
+    /**
+     * Returns when no slice is running or will start. Throws the first thing that the work threw.
+     *
+     * @param safe how many items may run before the clock is read. It caps a first slice, since the pace may be far off.
+     */
+    public void run(long count, Pace pace, long safe) {
         items = count;
+        safeItems = safe;
         estimate = pace.nanosPerItem();
+        virtualCaller = Thread.currentThread().isVirtual();
         helpers = 0;
+        alone = false;
         callerItems = 0;
         callerNanos = 0;
-        parts.divide(count, alone ? 1 : usefulLanes(count, estimate));
+        parts.divide(count, usefulLanes(count, estimate));
         try {
-            while (runQuantum(0, !alone)) {
-                Lanes.shareCarrier();
+            if (runQuantum(0)) {
+                breaks.restart(System.nanoTime() - callerNanos);
+                do {
+                    breaks.shareCarrier(true);
+                } while (runQuantum(0));
             }
         } finally {
             if (helpers > 0) {
@@ -88,7 +105,12 @@ public final class Job {
 
     /** A helper's quantum. Returns whether items remain, and does not throw. */
     boolean help(int lane) {
-        return runQuantum(lane, false);
+        return runQuantum(lane);
+    }
+
+    /** Whether this job may be using every carrier. */
+    boolean isCrowded() {
+        return virtualCaller || lanes.fillCarriers();
     }
 
     boolean isExhausted() {
@@ -100,9 +122,9 @@ public final class Job {
         return offers;
     }
 
-    private boolean runQuantum(int lane, boolean recruits) {
+    private boolean runQuantum(int lane) {
         try {
-            return runSlices(lane, recruits);
+            return runSlices(lane);
         } catch (Throwable thrown) {
             failure.compareAndSet(null, thrown);
             stop();
@@ -110,11 +132,12 @@ public final class Job {
         }
     }
 
-    private boolean runSlices(int lane, boolean recruits) {
+    private boolean runSlices(int lane) {
         work.prepare(lane);
         float rate = estimate;
         // The first slice is a part of the range even if all should be quick: its time shows whether that is so.
         long size = rate == Pace.UNKNOWN ? granule : Math.min((long) (SLICE_NANOS / GROWTH / rate), items / 4);
+        size = Math.min(size, safeItems);
         long start = System.nanoTime();
         long before = start;
         int part = parts.home(lane);
@@ -132,7 +155,7 @@ public final class Job {
                 estimate = rate;
                 return true;
             }
-            if (recruits && helpers + 1 < lanes.count() && recruit(rate)) {
+            if (lane == 0 && !alone && helpers + 1 < lanes.count() && recruit(rate)) {
                 before = System.nanoTime();
                 continue;
             }
@@ -147,7 +170,8 @@ public final class Job {
             long now = System.nanoTime();
             long nanos = Math.max(1, now - before);
             before = now;
-            rate = (float) nanos / count;
+            float measured = (float) nanos / count;
+            rate = nanos < MEASURABLE_NANOS && rate != Pace.UNKNOWN ? Math.min(rate, measured) : measured;
             size = (long) Math.min((float) Math.max(size, count) * GROWTH, SLICE_NANOS / rate);
             if (lane == 0) {
                 callerItems += count;
@@ -156,9 +180,16 @@ public final class Job {
         }
     }
 
-    /** Offers the job to as many more idle lanes as the rest can keep busy. Returns whether any was found. */
+    /** Offers the job to as many more idle lanes as the rest can keep busy. Returns whether time went into that. */
     private boolean recruit(float rate) {
         int useful = usefulLanes(parts.unclaimed(), rate);
+        if (helpers + 1 >= useful) {
+            return false;
+        }
+        if (!work.maySpread()) {
+            alone = true;
+            return true;
+        }
         int before = helpers;
         for (int lane = 1; lane < lanes.count() && helpers + 1 < useful; lane++) {
             // Counted first, so that an error in the offer still leads to a revocation.

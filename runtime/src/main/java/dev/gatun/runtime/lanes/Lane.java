@@ -27,7 +27,9 @@ final class Lane implements Runnable {
     private final int index;
     private final AtomicReference<@Nullable Object> mailbox = new AtomicReference<>();
     private final AtomicInteger status = new AtomicInteger(ABSENT);
+    private final Breaks breaks = new Breaks();
     private volatile @Nullable Thread thread;
+    private boolean crowded;
     private long quantumStart;
 
     Lane(Lanes lanes, int index) {
@@ -72,6 +74,7 @@ final class Lane implements Runnable {
     @Override
     public void run() {
         quantumStart = System.nanoTime();
+        breaks.restart(quantumStart);
         do {
             thread = Thread.currentThread();
             do {
@@ -87,6 +90,7 @@ final class Lane implements Runnable {
         if (!(mailbox.get() instanceof Job job) || !mailbox.compareAndSet(job, BUSY)) {
             return;
         }
+        crowded = job.isCrowded();
         while (job.help(index)) {
             mailbox.set(job);
             // The caller exhausts the job before it revokes. So either it will see this offer, or this sees that.
@@ -127,11 +131,12 @@ final class Lane implements Runnable {
         }
         status.set(AWAKE);
         quantumStart = System.nanoTime();
+        breaks.restart(quantumStart);
         return !lanes.isClosed() && quantumStart - start < IDLE_NANOS;
     }
 
     private void letOthersRun() {
-        Lanes.shareCarrier();
+        breaks.shareCarrier(crowded);
         quantumStart = System.nanoTime();
     }
 }

@@ -11,6 +11,9 @@ public final class Lanes {
     /** How long to do without new threads after failing to get one. */
     private static final long RETRY_NANOS = 1_000_000_000L;
 
+    private static final int CARRIERS = Integer.getInteger(
+            "jdk.virtualThreadScheduler.parallelism", Runtime.getRuntime().availableProcessors());
+
     private final Lane[] helpers;
     private final @Nullable ThreadFactory factory;
     private final AtomicBoolean warned = new AtomicBoolean();
@@ -38,11 +41,9 @@ public final class Lanes {
         }
     }
 
-    @SuppressWarnings("ThreadPriorityCheck") // Nothing preempts a virtual thread, so it has to yield.
-    static void shareCarrier() {
-        if (Thread.currentThread().isVirtual()) {
-            Thread.yield();
-        }
+    /** Whether the lanes other than the caller's are enough to occupy every carrier. */
+    boolean fillCarriers() {
+        return helpers.length >= CARRIERS;
     }
 
     boolean isClosed() {

@@ -35,6 +35,11 @@ final class Claims {
         turn.await();
     }
 
+    /** See {@link Turn#needsCarrier}. */
+    boolean needsCarrier() {
+        return turn.needsCarrier();
+    }
+
     /** Gives up everything, which makes this object ready for another launch. */
     void release() {
         turn.end();

@@ -2,9 +2,11 @@ package dev.gatun.runtime.launch;
 
 import dev.gatun.jit.Arguments;
 import dev.gatun.jit.ir.FaultRecord;
+import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.lift.ArrayUse;
 import dev.gatun.runtime.backend.Channel;
 import dev.gatun.runtime.backend.CompiledBackend;
+import dev.gatun.runtime.backend.JavaBackend;
 import dev.gatun.runtime.backend.Launch;
 import dev.gatun.runtime.threads.Log;
 import dev.gatun.runtime.threads.Rethrow;
@@ -56,8 +58,16 @@ final class Frame {
         }
     }
 
-    void awaitTurn() {
+    /** Calls the body as plain Java, in its turn. A body that could be lifted never blocks, so it may keep a carrier. */
+    void runAsJava(JavaBackend backend, Object body, Space space, long width, long height, long depth) {
         claims.awaitTurn();
+        if (claims.needsCarrier()) {
+            synchronized (this) {
+                backend.run(body, space, width, height, depth, shape.initialisers());
+            }
+        } else {
+            backend.run(body, space, width, height, depth, shape.initialisers());
+        }
     }
 
     /** Chooses the code for these arguments, compiling it if need be, runs it in its turn, and throws its fault. */
@@ -69,14 +79,16 @@ final class Frame {
         boolean completed;
         try {
             // The turn comes first: whoever has a channel must not wait for a launch that still needs one.
-            awaitTurn();
+            claims.awaitTurn();
             Channel channel = backend.channel();
             try {
-                place(backend, channel, code);
-                launch.setParameters(specialisation.variant(), arguments.slots(specialisation.variant()));
-                channel.launch(code.code(), launch);
-                placement.copyBack(channel);
-                completed = channel.await(faultRecord);
+                if (claims.needsCarrier()) {
+                    synchronized (this) {
+                        completed = runOn(channel, backend, specialisation, code);
+                    }
+                } else {
+                    completed = runOn(channel, backend, specialisation, code);
+                }
             } finally {
                 channel.release();
             }
@@ -94,6 +106,15 @@ final class Frame {
         launch.clear();
         arguments.clear();
         shape.giveBack(this);
+    }
+
+    /** Returns false after a fault. */
+    private boolean runOn(Channel channel, CompiledBackend backend, Specialisation specialisation, LoadedCode code) {
+        place(backend, channel, code);
+        launch.setParameters(specialisation.variant(), arguments.slots(specialisation.variant()));
+        channel.launch(code.code(), launch);
+        placement.copyBack(channel);
+        return channel.await(faultRecord);
     }
 
     private void place(CompiledBackend backend, Channel channel, LoadedCode code) {

@@ -5,6 +5,7 @@ import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.runtime.backend.Backend;
 import dev.gatun.runtime.backend.CompiledBackend;
+import dev.gatun.runtime.backend.InitialiserCheck;
 import dev.gatun.runtime.backend.JavaBackend;
 import dev.gatun.runtime.backend.KernelScope;
 import dev.gatun.runtime.threads.Log;
@@ -100,8 +101,7 @@ public final class Launcher extends Resource {
         if (frame != null) {
             try {
                 frame.claimArrays(inventory, types);
-                frame.awaitTurn();
-                java.run(body, space, width, height, depth);
+                frame.runAsJava(java, body, space, width, height, depth);
             } finally {
                 frame.release();
             }
@@ -112,7 +112,8 @@ public final class Launcher extends Resource {
             CapturedValues.claim(body, claims, inventory, types);
             inventory.watch(claims);
             claims.awaitTurn();
-            java.run(body, space, width, height, depth);
+            // Nothing says which code this body reaches, so no earlier launch vouches for it.
+            java.run(body, space, width, height, depth, new InitialiserCheck());
         } finally {
             inventory.unwatch(claims);
             claims.release();

@@ -1,6 +1,7 @@
 package dev.gatun.runtime.launch;
 
 import dev.gatun.jit.Kernel;
+import dev.gatun.runtime.backend.InitialiserCheck;
 import dev.gatun.runtime.threads.Pool;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -14,6 +15,7 @@ final class Shape {
 
     private final Kernel kernel;
     private final Pool<Frame> frames = new Pool<>();
+    private final InitialiserCheck initialisers = new InitialiserCheck();
     private final ReentrantLock lock = new ReentrantLock();
     private volatile Specialisation[] specialisations = {};
 
@@ -23,6 +25,10 @@ final class Shape {
 
     Kernel kernel() {
         return kernel;
+    }
+
+    InitialiserCheck initialisers() {
+        return initialisers;
     }
 
     /** Returns a frame that has read the body, or null if the body has another shape. */

@@ -5,7 +5,6 @@ import dev.gatun.runtime.threads.Countdown;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * A launch's place among all launches of the process that write the same Java arrays. It is reusable.
@@ -18,7 +17,12 @@ final class Turn {
     /** About the length of a short launch: parking and waking would take longer. */
     private static final long SPIN_NANOS = 2_000;
 
-    private static final ReentrantLock LOCK = new ReentrantLock();
+    /** Before JDK 24, a virtual thread that waits inside {@code synchronized} keeps its carrier. */
+    private static final boolean MONITORS_PIN = Runtime.version().feature() < 24;
+
+    /** A monitor, since a thread that parked for a lock might find no carrier when the lock is passed to it. */
+    private static final Object LOCK = new Object();
+
     private static final IdentityHashMap<Object, Turn> LAST = new IdentityHashMap<>();
 
     private final List<Object> arrays = new ArrayList<>();
@@ -36,37 +40,42 @@ final class Turn {
         if (arrays.isEmpty()) {
             return;
         }
-        LOCK.lock();
         try {
-            // A launch from inside a kernel could be waiting for the launch that it is part of.
-            if (hasPredecessor() && KernelScope.isInside()) {
-                return;
-            }
-            queued = true;
-            for (int i = 0; i < arrays.size(); i++) {
-                Turn previous = LAST.put(arrays.get(i), this);
-                if (previous != null && !previous.equals(this)) {
-                    previous.successors.add(this);
-                    predecessors.add();
+            synchronized (LOCK) {
+                // A launch from inside a kernel could be waiting for the launch that it is part of.
+                if (hasPredecessor() && KernelScope.isInside()) {
+                    return;
+                }
+                queued = true;
+                for (int i = 0; i < arrays.size(); i++) {
+                    Turn previous = LAST.put(arrays.get(i), this);
+                    if (previous != null && !previous.equals(this)) {
+                        previous.successors.add(this);
+                        predecessors.add();
+                    }
                 }
             }
         } finally {
-            LOCK.unlock();
             predecessors.await(SPIN_NANOS);
         }
+    }
+
+    /**
+     * Whether the holder must stay on its carrier, which it does by holding a monitor. If it left, threads that wait for
+     * this turn inside {@code synchronized} could take every carrier, and it would never run again.
+     */
+    boolean needsCarrier() {
+        return MONITORS_PIN && queued && Thread.currentThread().isVirtual();
     }
 
     /** Lets the next turns go, and forgets the arrays. May be called without {@link #await}. */
     void end() {
         if (queued) {
             queued = false;
-            LOCK.lock();
-            try {
+            synchronized (LOCK) {
                 for (int i = 0; i < arrays.size(); i++) {
                     LAST.remove(arrays.get(i), this);
                 }
-            } finally {
-                LOCK.unlock();
             }
             // Nothing can find this turn any more, so its successors are final.
             for (int i = 0; i < successors.size(); i++) {

@@ -48,7 +48,7 @@ class JobTest {
             for (int round = 0; round < 200; round++) {
                 int n = 1 + round * round * 7;
                 visits.set(new int[n]);
-                job.run(n, round % 2 == 0 ? pace : new Pace(), false);
+                job.run(n, round % 2 == 0 ? pace : new Pace(), 0);
                 assertEquals(n, IntStream.of(visits.get()).filter(v -> v == 1).count());
             }
         };
@@ -72,8 +72,8 @@ class JobTest {
                     new Lanes(new LaneSettings(3, factory)),
                     (_, begin, end) -> done.addAndGet(end - begin) > 0,
                     GRANULE);
-            job.run(100_000, new Pace(), false);
-            job.run(100_000, new Pace(), false);
+            job.run(100_000, new Pace(), 0);
+            job.run(100_000, new Pace(), 0);
             assertEquals(200_000, done.get());
         }
     }
@@ -87,8 +87,20 @@ class JobTest {
             while (System.nanoTime() - start < 1_000_000) LockSupport.parkNanos(1_000_000);
             return true;
         };
-        new Job(new Lanes(new LaneSettings(2, null)), heavy, GRANULE).run(20 * GRANULE, new Pace(), false);
+        new Job(new Lanes(new LaneSettings(2, null)), heavy, GRANULE).run(20 * GRANULE, new Pace(), 0);
         assertEquals(Set.of((long) GRANULE), sizes);
+    }
+
+    @Test
+    void aStalePaceDoesNotEnlargeTheFirstSliceBeyondWhatIsSureToBeQuick() {
+        for (long safe : new long[] {0, 64}) {
+            Pace stale = new Pace();
+            stale.record(0.01f);
+            AtomicLong first = new AtomicLong();
+            Work once = (_, begin, end) -> !first.compareAndSet(0, end - begin);
+            new Job(new Lanes(new LaneSettings(1, null)), once, GRANULE).run(1_000_000, stale, safe);
+            assertEquals(Math.max(GRANULE, safe), first.get());
+        }
     }
 
     @Test
@@ -100,7 +112,7 @@ class JobTest {
         }));
         Pace quick = new Pace();
         quick.record(1);
-        new Job(lanes, (_, _, _) -> false, GRANULE).run(100, quick, false);
+        new Job(lanes, (_, _, _) -> false, GRANULE).run(100, quick, 100);
         assertEquals(0, started.get());
     }
 
@@ -114,9 +126,9 @@ class JobTest {
             return true;
         };
         Job job = new Job(new Lanes(new LaneSettings(2, null)), work, GRANULE);
-        assertSame(failure, assertThrows(StackOverflowError.class, () -> job.run(Long.MAX_VALUE, new Pace(), false)));
+        assertSame(failure, assertThrows(StackOverflowError.class, () -> job.run(Long.MAX_VALUE, new Pace(), 0)));
         failing.set(false);
-        job.run(100, new Pace(), false);
+        job.run(100, new Pace(), 0);
     }
 
     @Test
@@ -135,7 +147,7 @@ class JobTest {
             return true;
         };
         Task caller = Task.onPlatformThread(() -> {
-            new Job(new Lanes(new LaneSettings(2, null)), work, 1).run(2, new Pace(), false);
+            new Job(new Lanes(new LaneSettings(2, null)), work, 1).run(2, new Pace(), 0);
             assertTrue(Thread.interrupted());
         });
         Eventually.opens(helping);

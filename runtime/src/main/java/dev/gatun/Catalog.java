@@ -54,9 +54,9 @@ final class Catalog {
             try {
                 return open(chosen.strip(), lanes);
             } catch (IllegalArgumentException e) {
-                throw new IllegalArgumentException(VARIABLE + ": " + e.getMessage(), e);
+                throw new IllegalArgumentException(VARIABLE + ": " + e.getMessage(), e.getCause());
             } catch (DeviceException e) {
-                throw new DeviceException(VARIABLE + ": " + e.getMessage(), e);
+                throw new DeviceException(VARIABLE + ": " + e.getMessage(), e.getCause());
             }
         }
         for (Provider provider : PROVIDERS) {

@@ -1,5 +1,6 @@
 package dev.gatun.cli;
 
+import dev.gatun.DeviceException;
 import dev.gatun.KernelCompileException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Path;
@@ -45,11 +46,11 @@ final class RunCommand implements Callable<Integer> {
         }
     }
 
-    /** A refusal is bad input, however it was wrapped on its way out. The rest are reported as java would. */
+    /** Bad input is reported as such, however it was wrapped on its way out, and the rest as java would. */
     private static int report(Throwable thrown, Program program) {
         Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Throwable cause = thrown; cause != null && seen.add(cause); cause = cause.getCause()) {
-            if (cause instanceof KernelCompileException || cause instanceof BadInputException) {
+            if (isBadInput(cause)) {
                 throw new BadInputException(String.valueOf(cause.getMessage()));
             }
             dropFramesBelow(program.mainClass(), cause);
@@ -57,6 +58,14 @@ final class RunCommand implements Callable<Integer> {
         Thread thread = Thread.currentThread();
         thread.getUncaughtExceptionHandler().uncaughtException(thread, thrown);
         return ExitCode.SOFTWARE;
+    }
+
+    private static boolean isBadInput(Throwable thrown) {
+        if (thrown instanceof IllegalArgumentException || thrown instanceof DeviceException) {
+            // Device.best() starts its message so when the variable names no device of this machine.
+            return String.valueOf(thrown.getMessage()).startsWith("GATUN_DEVICE: ");
+        }
+        return thrown instanceof KernelCompileException || thrown instanceof BadInputException;
     }
 
     private static void dropFramesBelow(Class<?> mainClass, Throwable thrown) {

@@ -64,6 +64,15 @@ class CommandIT {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"abacus", "cuda:999"})
+    void aVariableThatNamesNoDeviceHereIsBadInput(String device) throws IOException {
+        write("Best.java", program("Best", "dev.gatun.Device.best();"));
+        Outcome outcome = Outcome.ofGatun(folder, device, "run", "Best.java");
+        outcome.assertBadInput("GATUN_DEVICE: ");
+        assertEquals(1, outcome.err().lines().count(), outcome::err);
+    }
+
     @Test
     void theProgramsExitCodePassesThrough() throws IOException {
         write("Quit.java", program("Quit", "System.exit(7);"));

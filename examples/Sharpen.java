@@ -1,10 +1,5 @@
 import dev.gatun.Device;
-import dev.gatun.DeviceException;
-import java.awt.Transparency;
-import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
-import java.awt.image.ColorModel;
-import java.awt.image.Raster;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -28,14 +23,14 @@ public class Sharpen {
         if (args.length > 1) {
             throw exit(2, "usage: gatun run examples/Sharpen.java [PICTURE]");
         }
-        BufferedImage picture = args.length == 0 ? draw(1920, 1080) : read(Path.of(args[0]));
-        int width = picture.getWidth();
-        int height = picture.getHeight();
-        int[] pixels = pixelsOf(picture);
+        Picture picture = args.length == 0 ? Picture.of(draw(1920, 1080)) : read(Path.of(args[0]));
+        int width = picture.width();
+        int height = picture.height();
+        int[] pixels = picture.pixels();
         int[] result = new int[pixels.length];
         int[] expected = new int[pixels.length];
 
-        try (Device device = bestDevice()) {
+        try (Device device = Device.best()) {
             System.out.printf("picture  %d x %d%n", width, height);
             System.out.printf("device   %s%n", device.info());
 
@@ -59,9 +54,8 @@ public class Sharpen {
         }
         System.out.println("results  equal");
 
-        boolean opaque = picture.getTransparency() == Transparency.OPAQUE;
-        var output =
-                new BufferedImage(width, height, opaque ? BufferedImage.TYPE_INT_RGB : BufferedImage.TYPE_INT_ARGB);
+        int type = picture.opaque() ? BufferedImage.TYPE_INT_RGB : BufferedImage.TYPE_INT_ARGB;
+        var output = new BufferedImage(width, height, type);
         output.setRGB(0, 0, width, height, result, 0, width);
         String name =
                 args.length == 0 ? "drawing" : Path.of(args[0]).getFileName().toString();
@@ -115,16 +109,6 @@ public class Sharpen {
         return best / 1e6;
     }
 
-    private static Device bestDevice() {
-        try {
-            return Device.best();
-        } catch (IllegalArgumentException badName) {
-            throw exit(2, badName.getMessage());
-        } catch (DeviceException absent) {
-            throw exit(1, absent.getMessage());
-        }
-    }
-
     /** Soft rings that grow closer outwards. */
     private static BufferedImage draw(int width, int height) {
         var picture = new BufferedImage(width, height, BufferedImage.TYPE_INT_RGB);
@@ -140,37 +124,12 @@ public class Sharpen {
         return picture;
     }
 
-    private static BufferedImage read(Path file) {
-        if (!Files.isRegularFile(file)) {
-            throw exit(2, file + (Files.isDirectory(file) ? ": this is a folder, not a picture" : ": no such file"));
-        }
-        BufferedImage picture;
+    private static Picture read(Path file) {
         try {
-            picture = ImageIO.read(file.toFile());
-        } catch (IOException | RuntimeException e) {
-            // The decoders throw unchecked exceptions too for some damaged files.
-            throw exit(2, file + ": cannot read this picture: " + e.getMessage());
+            return Picture.read(file);
+        } catch (IOException e) {
+            throw exit(2, file + ": " + e.getMessage());
         }
-        if (picture == null) {
-            throw exit(2, file + ": not a PNG, JPEG, GIF, BMP or TIFF picture");
-        }
-        return picture;
-    }
-
-    /** The pixels as ARGB. getRGB takes grey levels for linear light, which would brighten them. */
-    private static int[] pixelsOf(BufferedImage picture) {
-        int width = picture.getWidth();
-        int[] pixels = picture.getRGB(0, 0, width, picture.getHeight(), null, 0, width);
-        ColorModel model = picture.getColorModel();
-        if (model.getColorSpace().getType() == ColorSpace.TYPE_GRAY) {
-            Raster raster = picture.getRaster();
-            for (int i = 0; i < pixels.length; i++) {
-                Object sample = raster.getDataElements(i % width, i / width, null);
-                int grey = clamp(Math.round(255 * model.getNormalizedComponents(sample, null, 0)[0]), 255);
-                pixels[i] = (pixels[i] & 0xff000000) | (grey * 0x010101);
-            }
-        }
-        return pixels;
     }
 
     /** Writes NAME.png, or NAME-2.png and so on: no file is overwritten. */

@@ -6,14 +6,18 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.gatun.Device;
 import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SharpenIT {
     private static final String EXAMPLE =
@@ -75,8 +79,44 @@ class SharpenIT {
     }
 
     @Test
+    void aCutJpegIsBadInput() throws IOException {
+        byte[] whole = jpegWithAWhiteCorner();
+        Files.write(folder.resolve("cut.jpg"), Arrays.copyOf(whole, whole.length - 12));
+        sharpen("cut.jpg").assertBadInput("cut.jpg: cannot read this picture: part of it is missing");
+    }
+
+    /** The data is a TIFF header and a directory whose one entry is the orientation, in either byte order. */
+    @ParameterizedTest
+    @CsvSource({
+        "4d4d002a 00000008 0001 0112 0003 00000001 00060000, 32, 31, 0",
+        "49492a00 08000000 0100 1201 0300 01000000 08000000, 32, 0, 63",
+        "4d4d002a 00000008 0001 0112 0003 00000001 00030000, 64, 63, 31",
+        "4d4d002a 7fffff00 0001 0112 0003 00000001 00060000, 64, 0, 0"
+    })
+    void aPhotoIsTurnedAsItsExifDataSays(String tiff, int width, int whiteX, int whiteY) throws IOException {
+        byte[] plain = jpegWithAWhiteCorner();
+        var photo = new ByteArrayOutputStream();
+        photo.write(HexFormat.of().parseHex(("ffd8 ffe1 0022 457869660000" + tiff + "00000000").replace(" ", "")));
+        photo.write(plain, 2, plain.length - 2);
+        Files.write(folder.resolve("photo.jpg"), photo.toByteArray());
+        sharpen("photo.jpg").lines();
+        BufferedImage result = read("photo-sharpened.png");
+        assertEquals(width, result.getWidth());
+        assertTrue((result.getRGB(whiteX, whiteY) & 0xff) > 200);
+    }
+
+    @Test
     void anUnknownDeviceIsBadInput() {
         Outcome.ofGatun(folder, "abacus", "run", EXAMPLE).assertBadInput("abacus");
+    }
+
+    /** 64 x 32 pixels, black but for the top left. */
+    private static byte[] jpegWithAWhiteCorner() throws IOException {
+        var picture = new BufferedImage(64, 32, BufferedImage.TYPE_INT_RGB);
+        for (int i = 0; i < 256; i++) picture.setRGB(i % 16, i / 16, 0xffffff);
+        var bytes = new ByteArrayOutputStream();
+        ImageIO.write(picture, "jpeg", bytes);
+        return bytes.toByteArray();
     }
 
     private Outcome sharpen(String picture) {

@@ -9,6 +9,7 @@ import dev.gatun.IndexKernel;
 import dev.gatun.KernelCompileException;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntUnaryOperator;
@@ -80,12 +81,57 @@ class RefusalTest extends DeviceSuite {
     }
 
     @Test
-    void newObjectsAreRefused() {
-        refused("Counter", line(), i -> new Counter().count + i);
+    void objectsThatEscapeAreRefused() {
+        Counter[] kept = new Counter[3];
+        refused("escape", line(), i -> (kept[i] = new Counter()).count);
+        Link shared = new Link(null);
+        refused("escape", line(), i -> (shared.next = new Link(null)) == shared ? 1 : 0);
+    }
+
+    private static final class Link {
+        Link next;
+
+        Link(Link next) {
+            this.next = next;
+        }
     }
 
     @Test
-    void newArraysAreRefused() {
+    void aListThatGrowsInALoopIsRefused() {
+        refused("escape", line(), line() + 4, i -> {
+            Link list = null;
+            for (int k = 0; k < i; k++) list = new Link(list);
+            return list == null ? 0 : 1;
+        });
+    }
+
+    @Test
+    void aMutableObjectThatTwoVariablesCarryAroundALoopIsRefused() {
+        refused("escape", line(), line() + 9, i -> {
+            Counter first = new Counter();
+            Counter second = first;
+            for (int k = 0; k < i; k++) {
+                first.count += second.count + 1;
+                first = new Counter();
+                second = first;
+            }
+            return first.count;
+        });
+    }
+
+    @Test
+    void aMessageFromAnArrayThatIsThenWrittenIsRefused() {
+        int[] cells = new int[3];
+        refused("message", line(), line() + 4, i -> {
+            String before = Arrays.toString(cells);
+            cells[i] = 1;
+            throw new IllegalStateException(before);
+        });
+    }
+
+    @Test
+    void arraysOfUnknownOrGreatLengthAreRefused() {
+        refused("64", line(), i -> new int[65].length + i);
         refused("array", line(), i -> new int[i + 1].length);
     }
 
@@ -96,13 +142,13 @@ class RefusalTest extends DeviceSuite {
     }
 
     @Test
-    void boxingIsRefused() {
-        refused("box", line(), i -> Integer.valueOf(i).compareTo(7));
+    void theIdentityOfBoxesIsRefused() {
+        refused("identity", line() + 5, i -> identical(i, 7) ? 1 : 0);
     }
 
-    @Test
-    void lambdasMadeInAKernelAreRefused() {
-        refused("lambda", line(), i -> ((Part) v -> v + i).at(1));
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean identical(Object first, Object second) {
+        return first == second;
     }
 
     @Test
@@ -191,9 +237,27 @@ class RefusalTest extends DeviceSuite {
     }
 
     @Test
-    void inexactStrictMathIsRefused() {
+    void strictMathIsRefusedWhereItIsNotExact() {
         refused("StrictMath", line(), i -> (int) StrictMath.sin(i));
-        refused("StrictMath", line(), i -> (int) StrictMath.pow(i, 1.5));
+        double[] x = any.doubles(N);
+        double[] out = new double[N];
+        List<IndexKernel> kernels = List.of(
+                i -> out[i] = StrictMath.pow(x[i], 1.5 - i % 4),
+                i -> out[i] = StrictMath.exp(x[i]),
+                i -> out[i] = StrictMath.log(x[i]),
+                i -> out[i] = StrictMath.cbrt(x[i]),
+                i -> out[i] = StrictMath.hypot(x[i], i),
+                i -> out[i] = StrictMath.atan(x[i]));
+        for (IndexKernel kernel : kernels) {
+            // Which of them read the JDK's private tables depends on its version.
+            try {
+                device.forEach(1, kernel);
+            } catch (KernelCompileException refusal) {
+                assertTrue(refusal.getMessage().contains("StrictMath"), refusal.getMessage());
+                continue;
+            }
+            same(kernel);
+        }
     }
 
     @Test

@@ -5,11 +5,12 @@ import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Type;
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.objectweb.asm.tree.FieldInsnNode;
 
 /** Lifts what goes through a reference, apart from calls: array elements, fields, casts and comparisons. */
 final class Accesses {
@@ -25,44 +26,61 @@ final class Accesses {
         if (ref.targets().getFirst().kind != Target.Kind.NULL) return ref;
         Builder b = lifter.builder();
         lifter.check(b.not(ref.is(b, ref.targets().getFirst())), FaultSite.Builtin.NULL);
-        return new Value.Ref(ref.tag(), ref.targets().subList(1, ref.targets().size()));
+        return ref.narrowed(b, ref.targets().subList(1, ref.targets().size()));
     }
 
     Node length(Value array) {
-        Value.Ref ref = nonNull(array);
-        List<Node> lengths = new ArrayList<>();
-        for (Target target : ref.targets()) {
+        Builder b = lifter.builder();
+        return nonNull(array).choose(b, target -> {
+            if (target.layout() instanceof Layout.Elements local) return b.i32(local.length());
+            if (target.kind == Target.Kind.LOCAL)
+                throw lifter.refuseStrings("use the array that a message is built from");
             if (target.type().isArray() && !target.type().getComponentType().isPrimitive()) {
                 throw lifter.refuse(
-                        "use an array of arrays or objects",
+                        "use a captured array of arrays or objects",
                         "Flatten it into one array of primitives before the launch.");
             }
-            lengths.add(lifter.captures().length(target));
-        }
-        return ref.choose(lifter.builder(), lengths);
+            return lifter.captures().length(target);
+        });
     }
 
-    Node load(Value array, Value index) {
-        Value.Ref ref = nonNull(array);
-        return lifter.builder().load(element(ref), address(ref), checked(ref, lifter.number(index)));
+    Value load(Value array, Value index) {
+        Builder b = lifter.builder();
+        return Objects.requireNonNull(Arrival.split(lifter, nonNull(array), target -> target.kind, ref -> {
+            Node at = checked(ref, lifter.number(index));
+            Target first = ref.targets().getFirst();
+            if (first.kind == Target.Kind.LOCAL) return lifter.locals().load(ref, at);
+            Element element = element(first);
+            if (first.kind == Target.Kind.TABLE && ref.targets().size() == 1 && at.isConstant()) {
+                return new Value.Scalar(
+                        b.constant(element.type(), element.unbox(Array.get(first.sample(), (int) at.immediate()))));
+            }
+            return new Value.Scalar(b.load(element, ref.choose(b, lifter.captures()::address), at));
+        }));
     }
 
     void store(Value array, Value index, Value value) {
-        Value.Ref ref = nonNull(array);
-        for (Target target : ref.targets()) target.written = true;
-        lifter.builder().store(element(ref), address(ref), checked(ref, lifter.number(index)), lifter.number(value));
+        Builder b = lifter.builder();
+        Arrival.split(lifter, nonNull(array), target -> target.kind, ref -> {
+            Target first = ref.targets().getFirst();
+            if (first.kind == Target.Kind.LOCAL) {
+                lifter.locals().store(ref, checked(ref, lifter.number(index)), value);
+                return null;
+            }
+            if (value instanceof Value.Ref)
+                throw lifter.refuse(
+                        "let an object escape into a captured array", "Write its fields to arrays of primitives.");
+            for (Target target : ref.targets()) target.written = true;
+            Node at = checked(ref, lifter.number(index));
+            b.store(element(first), ref.choose(b, lifter.captures()::address), at, lifter.number(value));
+            lifter.messages().noteWrite();
+            return null;
+        });
     }
 
-    private Element element(Value.Ref array) {
-        Class<?> type = array.targets().getFirst().type();
-        Element onDevice = lifter.intrinsics().deviceElement(type);
-        return onDevice != null ? onDevice : Element.of(type.getComponentType());
-    }
-
-    private Node address(Value.Ref array) {
-        List<Node> addresses = new ArrayList<>();
-        for (Target target : array.targets()) addresses.add(lifter.captures().address(target));
-        return array.choose(lifter.builder(), addresses);
+    private Element element(Target array) {
+        Element onDevice = lifter.intrinsics().deviceElement(array.type());
+        return onDevice != null ? onDevice : Element.of(array.type().getComponentType());
     }
 
     private Node checked(Value.Ref array, Node index) {
@@ -82,27 +100,47 @@ final class Accesses {
         return index;
     }
 
-    Value staticField(Class<?> from, FieldInsnNode instruction) {
-        Class<?> owner = lifter.load(instruction.owner, from);
-        if (instruction.name.equals("$assertionsDisabled") && ClassFile.isPlatform(owner)) {
+    Value staticField(Class<?> named, String name) {
+        if (name.equals("$assertionsDisabled") && ClassFile.isPlatform(named))
             return new Value.Scalar(lifter.builder().i32(1));
-        }
-        return lifter.captures().field(null, find(owner, instruction.name));
+        Field field = find(named, name);
+        lifter.initialise(field.getDeclaringClass());
+        return lifter.captures().field(null, field);
     }
 
     Value field(Value object, Class<?> named, String name) {
-        Builder b = lifter.builder();
-        Value.Ref ref = nonNull(object);
         Field field = find(named, name);
-        List<Node> nodes = new ArrayList<>();
-        List<Target> targets = List.of();
-        for (Target owner : ref.targets()) {
-            Value value = lifter.captures().field(owner, field);
-            nodes.add(Objects.requireNonNull(Arrival.nodeOf(value)));
-            if (value instanceof Value.Ref read) targets = Value.Ref.union(targets, read.targets());
+        return nonNull(object)
+                .chooseValue(
+                        lifter.builder(),
+                        target -> target.kind == Target.Kind.LOCAL
+                                ? lifter.heap().fields(target).get(indexOf(target, field))
+                                : lifter.captures().field(target, field));
+    }
+
+    void writeField(Value object, Class<?> named, String name, Value value) {
+        Field field = find(named, name);
+        Value.Ref ref = nonNull(object);
+        for (Target target : ref.targets()) {
+            if (target.kind != Target.Kind.LOCAL) throw refuseWrite(named, name, value);
+            lifter.locals().writeIf(ref.is(lifter.builder(), target), target, indexOf(target, field), value);
         }
-        Node chosen = ref.choose(b, nodes);
-        return targets.isEmpty() ? new Value.Scalar(chosen) : new Value.Ref(chosen, targets);
+    }
+
+    Refusal refuseWrite(Class<?> named, String name, Value value) {
+        String field = "the field " + named.getSimpleName() + "." + name;
+        for (Target target : value.targets()) {
+            if (target.kind == Target.Kind.LOCAL)
+                return lifter.refuse("let an object escape into " + field, "Write its fields to arrays of primitives.");
+        }
+        return lifter.refuse("write " + field + ", which other items share", "Write results to an array.");
+    }
+
+    private int indexOf(Target local, Field field) {
+        if (local.layout() instanceof Layout.Instance instance)
+            return instance.fields().indexOf(field);
+        throw lifter.refuse(
+                "use the field " + field.getName() + " of an exception", "Pass the value to its constructor.");
     }
 
     private Field find(Class<?> owner, String name) {
@@ -118,26 +156,61 @@ final class Accesses {
 
     Node same(Value.Ref first, Value.Ref second) {
         Builder b = lifter.builder();
-        List<Node> rows = new ArrayList<>();
-        for (Target one : first.targets()) {
-            List<Node> row = new ArrayList<>();
-            for (Target other : second.targets()) row.add(lifter.captures().same(one, other));
-            rows.add(second.choose(b, row));
+        return first.choose(b, one -> second.choose(b, other -> same(one, other)));
+    }
+
+    private Node same(Target one, Target other) {
+        if (one.kind != Target.Kind.LOCAL && other.kind != Target.Kind.LOCAL)
+            return lifter.captures().same(one, other);
+        if (one != other && (mayBe(one, other) || mayBe(other, one))) {
+            throw lifter.refuse(
+                    "compare strings, boxes or objects of earlier iterations by identity", "Compare what they hold.");
         }
-        return first.choose(b, rows);
+        return lifter.builder().constant(Type.BOOL, one == other ? 1 : 0);
+    }
+
+    /** Whether a local target may be the same object as another target. */
+    private static boolean mayBe(Target local, Target other) {
+        Layout layout = local.layout();
+        if (layout == null) return false;
+        if (layout instanceof Layout.Hosted hosted)
+            return other.kind != Target.Kind.NULL || hosted.action() instanceof Action.Call(Method _);
+        if (other.kind == Target.Kind.NULL || local.type() != other.type()) return false;
+        return Locals.isBox(local.type()) || (local.carried && other.carried && !layout.isMutable());
     }
 
     Node isInstance(Value.Ref ref, Class<?> type) {
-        return ref.isAny(
-                lifter.builder(), target -> target.kind != Target.Kind.NULL && type.isInstance(target.sample()));
+        return ref.isAny(lifter.builder(), target -> {
+            if (target.kind == Target.Kind.NULL) return false;
+            boolean known = type.isAssignableFrom(target.type());
+            if (!known && isOfUnknownClass(target))
+                throw lifter.refuseStrings("test the class of what a message is built from");
+            return known;
+        });
     }
 
-    Value cast(Value value, Class<?> from, String typeName) {
+    /** Whether the reference may be assigned to the type. */
+    Node fits(Value.Ref ref, Class<?> type) {
+        return ref.isAny(lifter.builder(), target -> fits(target, type));
+    }
+
+    private static boolean fits(Target target, Class<?> type) {
+        // A lambda's other interfaces are only marks, and the host's own call will test what it is given.
+        boolean lenient = isOfUnknownClass(target) || (target.layout() instanceof Layout.Closure && type.isInterface());
+        return target.kind == Target.Kind.NULL || lenient || type.isAssignableFrom(target.type());
+    }
+
+    private static boolean isOfUnknownClass(Target target) {
+        return target.layout() instanceof Layout.Hosted hosted
+                && hosted.action() instanceof Action.Call(Method _)
+                && hosted.type() != String.class;
+    }
+
+    Value cast(Value value, Class<?> type) {
         if (!(value instanceof Value.Ref ref)) return value;
-        Class<?> type = lifter.load(typeName, from);
+        lifter.check(fits(ref, type), FaultSite.Builtin.CAST);
         List<Target> passing = new ArrayList<>(ref.targets());
-        passing.removeIf(target -> target.kind != Target.Kind.NULL && !type.isInstance(target.sample()));
-        lifter.check(ref.isAny(lifter.builder(), passing::contains), FaultSite.Builtin.CAST);
-        return new Value.Ref(ref.tag(), passing);
+        passing.removeIf(target -> !fits(target, type));
+        return ref.narrowed(lifter.builder(), passing);
     }
 }

@@ -2,12 +2,10 @@ package dev.gatun.jit.lift;
 
 import dev.gatun.jit.ir.Block;
 import dev.gatun.jit.ir.Builder;
-import dev.gatun.jit.ir.Edge;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Position;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,15 +19,13 @@ final class Activation {
     /** Below this many keys, a switch tests them one by one instead of halving them. */
     private static final int FEW_KEYS = 5;
 
-    private record Header(Block block, Frame frame, List<Integer> locals) {}
-
     private final Lifter lifter;
     private final Builder b;
     private final Code code;
     private final CallPath path;
     private final @Nullable Position caller;
     private final List<List<Arrival>> arrivals = new ArrayList<>();
-    private final Map<Code.Run, Header> headers = new HashMap<>();
+    private final Map<Code.Run, LoopHeader> headers = new HashMap<>();
     private final List<Arrival> returns = new ArrayList<>();
     private Code.Run run;
     private Frame frame;
@@ -47,6 +43,7 @@ final class Activation {
     /** Lifts the method, and returns its result, if it has one. Throws {@link Lifter.DeadEnd} if it never returns. */
     @Nullable
     Value lift(List<Value> arguments) {
+        Heap before = lifter.heap().copy();
         int local = 0;
         for (Value argument : arguments) {
             frame.set(local, argument);
@@ -57,15 +54,14 @@ final class Activation {
         arrive(run);
         for (Code.Run next : code.order) {
             run = next;
-            for (List<Arrival> group : groups(arrivals.get(run.rank))) {
-                frame = Arrival.merge(b, group);
-                liftRun();
-            }
+            if (arrivals.get(run.rank).isEmpty()) continue;
+            frame = Arrival.merge(lifter, arrivals.get(run.rank));
+            liftRun();
         }
         lifter.at(caller);
-        if (returns.isEmpty()) throw new Lifter.DeadEnd();
-        Frame result = Arrival.merge(b, returns);
-        return result.size() == 0 ? null : result.pop();
+        Value result = Arrival.result(lifter, returns);
+        lifter.heap().collect(before, result);
+        return result;
     }
 
     Frame frame() {
@@ -80,21 +76,9 @@ final class Activation {
         return path;
     }
 
-    /** Whether every path from here throws, so that work on objects may be left to the host. */
+    /** Whether every path from here throws, so that a call may be left to the host. */
     boolean isDoomed() {
         return run.doomed;
-    }
-
-    /** Paths that have deferred different work stay apart until they throw. */
-    private List<List<Arrival>> groups(List<Arrival> all) {
-        List<List<Arrival>> groups = new ArrayList<>();
-        for (Arrival arrival : all) {
-            int k = 0;
-            while (k < groups.size() && run.doomed && !groups.get(k).getFirst().defersLike(arrival)) k++;
-            if (k == groups.size()) groups.add(new ArrayList<>());
-            groups.get(k).add(arrival);
-        }
-        return groups;
     }
 
     private void nameCapture(Value argument, int local) {
@@ -104,7 +88,9 @@ final class Activation {
     }
 
     private void liftRun() {
-        if (run.writtenInLoop != null) openLoop(run.writtenInLoop);
+        if (run.writtenInLoop != null) {
+            headers.put(run, new LoopHeader(lifter, path.through(run), frame, run.writtenInLoop));
+        }
         Instructions instructions = new Instructions(lifter, this);
         try {
             for (AbstractInsnNode instruction : run.instructions) {
@@ -127,56 +113,19 @@ final class Activation {
         return Objects.requireNonNull(run.next);
     }
 
-    private void openLoop(BitSet written) {
-        Block header = b.function().newBlock();
-        Edge entry = b.block().jump(header);
-        List<Integer> locals = new ArrayList<>();
-        for (int local = written.nextSetBit(0); local >= 0; local = written.nextSetBit(local + 1)) {
-            Value value = frame.find(local);
-            Node node = value == null ? null : Arrival.nodeOf(value);
-            if (node == null) {
-                if (value != null) frame.set(local, Value.Special.MIXED);
-                continue;
-            }
-            locals.add(local);
-            entry.add(node);
-            Node parameter = header.addParameter(node.type());
-            frame.set(
-                    local,
-                    value instanceof Value.Ref ref
-                            ? new Value.Ref(parameter, path.widen(run, local, ref.targets()))
-                            : new Value.Scalar(parameter));
-        }
-        headers.put(run, new Header(header, frame.copy(), locals));
-        b.moveTo(header);
-    }
-
-    private void closeLoop(Code.Run target, Header header) {
-        Edge back = b.block().jump(header.block());
-        for (int local : header.locals()) {
-            if (header.frame().get(local) instanceof Value.Ref guess) {
-                Value.Ref ref = lifter.reference(frame.get(local));
-                if (path.widen(target, local, ref.targets()).size()
-                        > guess.targets().size()) lifter.liftAgain();
-                back.add(ref.tag());
-            } else {
-                back.add(lifter.number(frame.get(local)));
-            }
-        }
-    }
-
     /** Ends the current block by going to a run. */
     void arrive(Code.Run target) {
-        Header header = headers.get(target);
+        LoopHeader header = headers.get(target);
         if (header != null) {
-            closeLoop(target, header);
+            header.close(frame);
             return;
         }
         Frame state = frame.copy();
         for (int local = 0; local < state.localCount(); local++) {
             if (!target.live.get(local)) state.set(local, null);
         }
-        arrivals.get(target.rank).add(new Arrival(b.block(), state));
+        arrivals.get(target.rank)
+                .add(new Arrival(b.block(), state, lifter.heap().copy()));
     }
 
     /** Ends the run with a conditional jump. */
@@ -214,8 +163,6 @@ final class Activation {
     }
 
     void leave(@Nullable Value result) {
-        Frame state = new Frame(0);
-        if (result != null) state.push(result);
-        returns.add(new Arrival(b.block(), state));
+        returns.add(Arrival.with(lifter, result));
     }
 }

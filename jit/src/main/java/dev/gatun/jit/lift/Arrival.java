@@ -3,66 +3,117 @@ package dev.gatun.jit.lift;
 import dev.gatun.jit.ir.Block;
 import dev.gatun.jit.ir.Builder;
 import dev.gatun.jit.ir.Node;
+import dev.gatun.jit.ir.Position;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Control at the open end of a block, with the state that it has there. */
-record Arrival(Block block, Frame frame) {
+record Arrival(Block block, Frame frame, Heap heap) {
 
-    /** Makes several arrivals one, with a parameter for each place at which they differ, and moves the builder there. */
-    static Frame merge(Builder b, List<Arrival> arrivals) {
-        Frame merged = arrivals.getFirst().frame();
+    /** Code that runs where a reference points to one of some targets, and may give a value. */
+    interface Case {
+        @Nullable
+        Value lift(Value.Ref narrowed);
+    }
+
+    /** The end of a call or of a {@link Case}, at the lifter's current point. */
+    static Arrival with(Lifter lifter, @Nullable Value result) {
+        Frame frame = new Frame(0);
+        if (result != null) frame.push(result);
+        return new Arrival(lifter.builder().block(), frame, lifter.heap().copy());
+    }
+
+    /** Merges the ends of a call, and returns its result. Throws {@link Lifter.DeadEnd} if there are none. */
+    static @Nullable Value result(Lifter lifter, List<Arrival> ends) {
+        if (ends.isEmpty()) throw new Lifter.DeadEnd();
+        Frame merged = merge(lifter, ends);
+        return merged.size() == 0 ? null : merged.pop();
+    }
+
+    /** Branches to one copy of the code for each group of a reference's targets, and joins them again. */
+    static @Nullable Value split(Lifter lifter, Value.Ref ref, Value.Ref.PerTarget<Object> group, Case code) {
+        Builder b = lifter.builder();
+        Map<Object, List<Target>> groups = new LinkedHashMap<>();
+        for (Target target : ref.targets())
+            groups.computeIfAbsent(group.of(target), _ -> new ArrayList<>()).add(target);
+        if (groups.size() == 1) return code.lift(ref);
+        Heap before = lifter.heap();
+        Position position = lifter.position();
+        List<Arrival> ends = new ArrayList<>();
+        int left = groups.size();
+        for (List<Target> targets : groups.values()) {
+            Block others = --left > 0 ? b.fork(ref.isAny(b, targets::contains)) : null;
+            lifter.setHeap(before.copy());
+            try {
+                ends.add(with(lifter, code.lift(ref.narrowed(b, targets))));
+            } catch (Lifter.DeadEnd _) {
+                // This case never ends, but another may.
+            }
+            lifter.at(position);
+            if (others != null) b.moveTo(others);
+        }
+        return result(lifter, ends);
+    }
+
+    /** Makes several arrivals one, with a parameter for each place at which they differ, and moves the lifter there. */
+    static Frame merge(Lifter lifter, List<Arrival> arrivals) {
+        Builder b = lifter.builder();
+        Frame frame = arrivals.getFirst().frame();
         if (arrivals.size() == 1) {
             b.moveTo(arrivals.getFirst().block());
-            return merged;
+            lifter.setHeap(arrivals.getFirst().heap());
+            return frame;
         }
-        Block join = b.function().newBlock();
-        for (Arrival arrival : arrivals) arrival.block().jump(join);
-        for (int place = 0; place < merged.size(); place++) {
-            if (merged.find(place) != null) merged.set(place, merge(join, arrivals, place));
-        }
-        b.moveTo(join);
-        return merged;
-    }
-
-    private static Value merge(Block join, List<Arrival> arrivals, int place) {
-        Value first = arrivals.getFirst().frame().get(place);
-        boolean same = true;
-        boolean liftable = true;
-        List<Target> targets = List.of();
+        b.moveTo(b.function().newBlock());
+        Heap heap = new Heap();
         for (Arrival arrival : arrivals) {
-            Value value = arrival.frame().get(place);
-            same &= value.equals(first);
-            liftable &= nodeOf(value) != null;
-            if (value instanceof Value.Ref ref) targets = Value.Ref.union(targets, ref.targets());
+            arrival.block().jump(b.block());
+            for (Target target : arrival.heap().targets())
+                heap.put(target, arrival.heap().fields(target));
         }
-        if (same) return first;
-        if (!liftable) return Value.Special.MIXED;
-        for (Arrival arrival : arrivals) {
-            arrival.block()
-                    .exit(0)
-                    .add(Objects.requireNonNull(nodeOf(arrival.frame().get(place))));
-        }
-        Node parameter = join.addParameter(Objects.requireNonNull(nodeOf(first)).type());
-        return first instanceof Value.Ref ? new Value.Ref(parameter, targets) : new Value.Scalar(parameter);
-    }
-
-    /** The node that stands for a value in an item, if one does. */
-    static @Nullable Node nodeOf(Value value) {
-        if (value instanceof Value.Scalar scalar) return scalar.node();
-        return value instanceof Value.Ref ref ? ref.tag() : null;
-    }
-
-    /** Whether merging with another arrival would keep all that the host needs to build an exception. */
-    boolean defersLike(Arrival other) {
-        if (!frame.deferred().equals(other.frame.deferred())) return false;
         for (int place = 0; place < frame.size(); place++) {
-            Value own = frame.find(place);
-            Value theirs = other.frame.find(place);
-            if (!Objects.equals(own, theirs) && (own instanceof Value.Deferred || theirs instanceof Value.Deferred))
-                return false;
+            if (frame.find(place) == null) continue;
+            List<@Nullable Value> values = new ArrayList<>();
+            for (Arrival arrival : arrivals) values.add(arrival.frame().get(place));
+            frame.set(place, merge(b, arrivals, frame.get(place), values));
         }
-        return true;
+        for (Target target : heap.targets()) {
+            List<Value> fields = new ArrayList<>(heap.fields(target));
+            for (int k = 0; k < fields.size(); k++) {
+                List<@Nullable Value> values = new ArrayList<>();
+                for (Arrival arrival : arrivals)
+                    values.add(
+                            arrival.heap().has(target)
+                                    ? arrival.heap().fields(target).get(k)
+                                    : null);
+                fields.set(k, merge(b, arrivals, fields.get(k), values));
+            }
+            heap.put(target, fields);
+        }
+        lifter.setHeap(heap);
+        return frame;
+    }
+
+    /** A value is null where the arrival has not made its object, so that anything will do. */
+    private static Value merge(Builder b, List<Arrival> arrivals, Value one, List<@Nullable Value> values) {
+        Node carrier = one.carrier();
+        if (carrier == null) return one;
+        boolean same = true;
+        List<Target> targets = List.of();
+        for (Value value : values) {
+            same &= value == null ? carrier.block() == null : value.carrier() == carrier;
+            if (value != null) targets = Value.Ref.union(targets, value.targets());
+        }
+        if (same) return Value.of(carrier, targets);
+        for (int k = 0; k < values.size(); k++) {
+            Value value = values.get(k);
+            Node argument = value == null ? b.constant(carrier.type(), 0) : Objects.requireNonNull(value.carrier());
+            arrivals.get(k).block().exit(0).add(argument);
+        }
+        return Value.of(b.block().addParameter(carrier.type()), targets);
     }
 }

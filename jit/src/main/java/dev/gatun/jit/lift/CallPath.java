@@ -1,21 +1,25 @@
 package dev.gatun.jit.lift;
 
 import java.util.HashMap;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** One inlined copy of a method, as it is known from one attempt of the {@link Lifter} to the next. */
+/** One inlined copy of a method or of one of its instructions, as it is known from one attempt of the {@link Lifter} to the next. */
 final class CallPath {
     private final Map<Object, CallPath> children = new HashMap<>();
-    private final Map<Long, List<Target>> loopTargets = new HashMap<>();
+    private final Map<Layout, Target> made = new HashMap<>();
+    /** For a loop, what changes from one iteration to the next. */
+    final Map<LoopHeader.Place, LoopHeader.Guess> guesses = new LinkedHashMap<>();
+    /** For a call, whether it cannot be lifted and is left to the host. */
+    boolean hosted;
 
-    /** The path that goes on through a call instruction, or into a method's code. */
+    /** The path that goes on through an instruction, into a method's code, or by any other step. */
     CallPath through(Object step) {
         return children.computeIfAbsent(step, _ -> new CallPath());
     }
 
-    /** Adds to the targets that a local may have at a loop's header, and returns them all. */
-    List<Target> widen(Code.Run header, int local, List<Target> targets) {
-        return loopTargets.merge(((long) header.rank << 32) | local, targets, Value.Ref::union);
+    /** The target for the objects with a layout that are made here. */
+    Target target(Layout layout, Captures captures) {
+        return made.computeIfAbsent(layout, captures::local);
     }
 }

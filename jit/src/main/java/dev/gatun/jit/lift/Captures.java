@@ -33,6 +33,7 @@ final class Captures {
     private final Target nothing;
     private final Target body;
     private int objectCount;
+    private int localCount;
     private int slotCount = Space.EXTENT_SLOTS;
 
     Captures(Lifter lifter, Object body) {
@@ -55,37 +56,55 @@ final class Captures {
     }
 
     Target literal(Object constant) {
-        return objects.computeIfAbsent(List.of(constant), _ -> add(Target.Kind.LITERAL, -1, constant, "a constant"));
+        Target literal =
+                objects.computeIfAbsent(List.of(constant), _ -> add(Target.Kind.LITERAL, -1, constant, "a constant"));
+        literal.fixed = true;
+        return literal;
+    }
+
+    /** A new target for an object that the item makes. */
+    Target local(Layout layout) {
+        lifter.keep(layout.type());
+        return new Target(Target.Kind.LOCAL, MOST_TARGETS + localCount++, -1, layout, "a local object");
     }
 
     /** The value of a field of {@code owner}, or of a static field if that is null. */
     Value field(@Nullable Target owner, Field field) {
         Builder b = lifter.builder();
-        lifter.open(field);
         Class<?> declaring = field.getDeclaringClass();
+        boolean boxed = owner != null && Shape.isBoxed(field);
+        if (!boxed) lifter.open(field);
         int from = owner == null ? Shape.STATIC : owner.place;
         List<Object> key = List.of(from, field);
-        boolean fixed = owner == null && Modifier.isFinal(field.getModifiers());
+        boolean fixed = owner == null ? Modifier.isFinal(field.getModifiers()) : boxed && owner.fixed;
         if (field.getType().isPrimitive()) {
             Element element = Element.of(field.getType());
             if (fixed) {
-                long value = Shape.number(field, element, null);
+                long value = owner == null ? Shape.number(field, element, null) : Shape.unbox(element, owner.sample());
                 if (value != 0 || !isInitialising(declaring))
                     return new Value.Scalar(b.constant(element.type(), value));
             }
-            if (!slots.containsKey(key)) reads.add(new Shape.NumberRead(from, field, element, slotCount));
+            if (!slots.containsKey(key)) {
+                reads.add(
+                        boxed
+                                ? new Shape.BoxRead(from, element, slotCount)
+                                : new Shape.NumberRead(from, field, element, slotCount));
+            }
             return new Value.Scalar(b.function().leaf(Op.SLOT, element.type(), slot(key)));
         }
         Target target = objects.get(key);
         if (target == null) {
             Object sample = Shape.object(field, owner == null ? null : owner.sample());
-            if (sample != null && fixed && declaring.getPackageName().equals(Intrinsics.MATH_PACKAGE)) {
+            boolean constant = declaring.getPackageName().equals(Intrinsics.MATH_PACKAGE)
+                    || field.getName().startsWith("$SwitchMap$");
+            if (sample != null && fixed && constant) {
                 target = add(Target.Kind.TABLE, tables.size(), sample, field.getName());
                 tables.add(encode(sample));
             } else {
                 reads.add(new Shape.ObjectRead(from, field, sample == null ? null : sample.getClass(), objectCount));
                 target = sample == null ? nothing : add(Target.Kind.CAPTURED, objectCount, sample, field.getName());
                 objectCount++;
+                if (sample != null) target.fixed = fixed;
             }
             objects.put(key, target);
         }
@@ -93,10 +112,14 @@ final class Captures {
     }
 
     /** Whether two targets are one object in a launch. */
+    @SuppressWarnings("ReferenceEquality") // It stands for a kernel's own ==.
     Node same(Target first, Target second) {
         Builder b = lifter.builder();
         if (first == second) return b.constant(Type.BOOL, 1);
         if (first == nothing || second == nothing || first.type() != second.type()) return b.constant(Type.BOOL, 0);
+        if (first.fixed && second.fixed) {
+            return b.constant(Type.BOOL, first.sample() == second.sample() ? 1 : 0);
+        }
         if (first.kind != Target.Kind.CAPTURED || second.kind != Target.Kind.CAPTURED) {
             throw lifter.refuse(
                     "compare strings or classes", "Compare them before the launch, and capture the result.");

@@ -24,6 +24,7 @@ import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /** A method's instructions, cut into basic blocks, with what the lifter must know of each block beforehand. */
@@ -65,8 +66,9 @@ final class Code {
         this.source = source;
         this.method = method;
         lines = new int[method.instructions.size()];
-        for (TryCatchBlockNode handler : method.tryCatchBlocks)
-            guarded.set(indexOf(handler.start), indexOf(handler.end));
+        for (TryCatchBlockNode handler : method.tryCatchBlocks) {
+            if (!isForPattern(handler)) guarded.set(indexOf(handler.start), indexOf(handler.end));
+        }
         sort(cut());
         findLiveLocals();
         for (Run run : order.reversed()) {
@@ -104,6 +106,13 @@ final class Code {
             if (variable.index == local) return variable.name;
         }
         return null;
+    }
+
+    /** javac wraps what a record pattern's accessors throw, in a handler that starts by making a MatchException. */
+    private static boolean isForPattern(TryCatchBlockNode handler) {
+        AbstractInsnNode first = handler.handler;
+        while (first.getOpcode() < 0 || first.getOpcode() == Opcodes.ASTORE) first = first.getNext();
+        return first instanceof TypeInsnNode made && made.desc.equals("java/lang/MatchException");
     }
 
     private int indexOf(AbstractInsnNode instruction) {

@@ -20,7 +20,8 @@ public final class FaultSite {
         DEVICE_INDEX,
         ZERO_DIVISOR,
         NULL,
-        CAST;
+        CAST,
+        ARRAY_STORE;
 
         @Override
         public Throwable make(long[] record, @Nullable Object[] objects) {
@@ -29,6 +30,7 @@ public final class FaultSite {
                 case JAVA_INDEX -> new ArrayIndexOutOfBoundsException(outOfBounds);
                 case DEVICE_INDEX -> new IndexOutOfBoundsException(outOfBounds);
                 case ZERO_DIVISOR -> new ArithmeticException("/ by zero");
+                case ARRAY_STORE -> new ArrayStoreException("A kernel stored an object in an array of another class");
                 case NULL -> new NullPointerException("A kernel used a null reference");
                 case CAST -> new ClassCastException("A kernel cast an object to a class that it does not have");
             };

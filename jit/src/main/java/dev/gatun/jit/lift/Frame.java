@@ -6,13 +6,12 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The abstract state of one method: its local variables, its operand stack, and the work deferred so far. */
+/** The abstract state of one method: its local variables and its operand stack. */
 final class Frame {
     /** The locals, then the stack. A long or double takes one place on the stack, and leaves a gap among the locals. */
     private final List<@Nullable Value> places = new ArrayList<>();
 
     private final int localCount;
-    private List<Value.Deferred> deferred = List.of();
 
     Frame(int localCount) {
         this.localCount = localCount;
@@ -23,7 +22,7 @@ final class Frame {
         Frame copy = new Frame(localCount);
         copy.places.clear();
         copy.places.addAll(places);
-        copy.deferred = deferred;
+
         return copy;
     }
 
@@ -82,15 +81,5 @@ final class Frame {
         for (int k = 0; k < places.size(); k++) {
             if (old.equals(places.get(k))) places.set(k, value);
         }
-    }
-
-    /** The deferred work, in program order. */
-    List<Value.Deferred> deferred() {
-        return deferred;
-    }
-
-    void defer(Value.Deferred work) {
-        deferred = new ArrayList<>(deferred);
-        deferred.add(work);
     }
 }

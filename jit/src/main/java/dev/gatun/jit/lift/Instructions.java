@@ -19,6 +19,7 @@ import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MultiANewArrayInsnNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
@@ -114,20 +115,15 @@ final class Instructions {
             return Value.Ref.to(b, lifter.captures().literal(lifter.load(type.getInternalName(), owner)));
         }
         if (constant instanceof ConstantDynamic dynamic && dynamic.getName().equals("$jacocoData"))
-            return Value.Special.PROBES;
+            return new Value.Probes();
         throw lifter.refuse("load the dynamic constant " + constant, "Compute it before the launch, and capture it.");
     }
 
     private void arrayElement(int opcode) {
         boolean stores = opcode >= Opcodes.IASTORE;
         List<Value> operands = frame.pop(stores ? 3 : 2);
-        if (operands.getFirst() == Value.Special.PROBES) return;
-        if (opcode == Opcodes.AASTORE && operands.getFirst() instanceof Value.Deferred) {
-            new Deferrals(lifter, activation).storeElement(operands);
-        } else if (opcode == Opcodes.AALOAD || opcode == Opcodes.AASTORE) {
-            throw lifter.refuse(
-                    "use an array of arrays or objects", "Flatten it into one array of primitives before the launch.");
-        } else if (stores) {
+        if (operands.getFirst() instanceof Value.Probes) return;
+        if (stores) {
             lifter.accesses().store(operands.get(0), operands.get(1), operands.get(2));
         } else {
             frame.push(lifter.accesses().load(operands.get(0), operands.get(1)));
@@ -227,34 +223,56 @@ final class Instructions {
     }
 
     private void object(AbstractInsnNode instruction) {
-        Accesses accesses = lifter.accesses();
         switch (instruction.getOpcode()) {
-            case Opcodes.GETSTATIC -> frame.push(accesses.staticField(owner, (FieldInsnNode) instruction));
-            case Opcodes.GETFIELD -> {
-                FieldInsnNode field = (FieldInsnNode) instruction;
-                frame.push(accesses.field(frame.pop(), lifter.load(field.owner, owner), field.name));
-            }
-            case Opcodes.PUTSTATIC, Opcodes.PUTFIELD -> {
-                FieldInsnNode field = (FieldInsnNode) instruction;
-                throw lifter.refuse(
-                        "write the field " + Refusal.simpleName(field.owner) + "." + field.name,
-                        "Write results to an array.");
-            }
+            case Opcodes.GETSTATIC, Opcodes.PUTSTATIC, Opcodes.GETFIELD, Opcodes.PUTFIELD ->
+                field((FieldInsnNode) instruction);
             case Opcodes.INVOKEVIRTUAL, Opcodes.INVOKESPECIAL, Opcodes.INVOKESTATIC, Opcodes.INVOKEINTERFACE ->
                 lifter.calls().invoke(activation, (MethodInsnNode) instruction);
-            case Opcodes.INVOKEDYNAMIC ->
-                new Deferrals(lifter, activation).dynamic((InvokeDynamicInsnNode) instruction);
-            case Opcodes.NEW, Opcodes.NEWARRAY, Opcodes.ANEWARRAY, Opcodes.MULTIANEWARRAY ->
-                new Deferrals(lifter, activation).create(instruction);
-            case Opcodes.ARRAYLENGTH -> frame.push(accesses.length(frame.pop()));
-            case Opcodes.ATHROW -> Recipe.lift(lifter, frame.deferred(), frame.pop());
-            case Opcodes.CHECKCAST -> frame.push(accesses.cast(frame.pop(), owner, ((TypeInsnNode) instruction).desc));
-            case Opcodes.INSTANCEOF -> {
-                Class<?> type = lifter.load(((TypeInsnNode) instruction).desc, owner);
-                frame.push(b.select(accesses.isInstance(popReference(), type), b.i32(1), b.i32(0)));
+            case Opcodes.INVOKEDYNAMIC -> {
+                InvokeDynamicInsnNode call = (InvokeDynamicInsnNode) instruction;
+                List<Value> operands = frame.pop(org.objectweb.asm.Type.getArgumentCount(call.desc));
+                frame.push(
+                        new DynamicCalls(lifter, owner).lift(activation.path().through(call), call, operands));
             }
+            case Opcodes.NEW, Opcodes.NEWARRAY, Opcodes.ANEWARRAY, Opcodes.MULTIANEWARRAY ->
+                frame.push(create(instruction));
+            case Opcodes.ARRAYLENGTH -> frame.push(lifter.accesses().length(frame.pop()));
+            case Opcodes.ATHROW -> Recipe.lift(lifter, frame.pop());
+            case Opcodes.CHECKCAST -> frame.push(lifter.accesses().cast(frame.pop(), named(instruction)));
+            case Opcodes.INSTANCEOF ->
+                frame.push(
+                        b.select(lifter.accesses().isInstance(popReference(), named(instruction)), b.i32(1), b.i32(0)));
             default ->
                 throw lifter.refuse("use synchronized", "Items do not lock: give each its own element to write.");
         }
+    }
+
+    private Class<?> named(AbstractInsnNode instruction) {
+        return lifter.load(((TypeInsnNode) instruction).desc, owner);
+    }
+
+    private void field(FieldInsnNode field) {
+        Accesses accesses = lifter.accesses();
+        Class<?> named = lifter.load(field.owner, owner);
+        switch (field.getOpcode()) {
+            case Opcodes.GETSTATIC -> frame.push(accesses.staticField(named, field.name));
+            case Opcodes.GETFIELD -> frame.push(accesses.field(frame.pop(), named, field.name));
+            case Opcodes.PUTFIELD -> {
+                Value value = frame.pop();
+                accesses.writeField(frame.pop(), named, field.name, value);
+            }
+            default -> throw accesses.refuseWrite(named, field.name, frame.pop());
+        }
+    }
+
+    private Value create(AbstractInsnNode instruction) {
+        Locals locals = lifter.locals();
+        CallPath path = activation.path().through(instruction);
+        if (instruction instanceof MultiANewArrayInsnNode array) {
+            return locals.array(path, lifter.load(array.desc, owner), frame.pop(array.dims));
+        }
+        Class<?> type = instruction instanceof IntInsnNode code ? Locals.primitive(code.operand) : named(instruction);
+        if (instruction.getOpcode() != Opcodes.NEW) return locals.array(path, type.arrayType(), frame.pop(1));
+        return Throwable.class.isAssignableFrom(type) ? new Value.Unborn(instruction) : locals.object(path, type);
     }
 }

@@ -6,12 +6,14 @@ import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Position;
 import dev.gatun.jit.ir.Space;
+import dev.gatun.jit.ir.Type;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lifts one kernel, and holds what all of its inlined methods share.
  *
- * <p>A loop's header is lifted before its body, on the guess that each reference there keeps the targets that it
- * arrives with. If a back edge brings others, the whole kernel is lifted again with the wider guess.
+ * <p>It may take several attempts, each of which starts with what the earlier ones have learnt about a {@link LoopHeader}
+ * or about a call that only the host can make.
  */
 public final class Lifter {
     private static final int MOST_INSTRUCTIONS = 200_000;
@@ -35,14 +37,26 @@ public final class Lifter {
         }
     }
 
+    /** Thrown to give up an attempt. It holds the refusal that the next attempt tries to get around. */
+    static final class Restart extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Restart(Refusal refusal) {
+            super(null, refusal, false, false);
+        }
+    }
+
     private final Intrinsics intrinsics;
     private final Predicate<AccessibleObject> opener;
     private final Captures captures;
     private final Calls calls;
     private final Accesses accesses;
+    private final Locals locals;
+    private final Messages messages;
     private final Set<Class<?>> classes = new HashSet<>();
     private final List<FaultSite> faults = new ArrayList<>();
     private Builder builder;
+    private Heap heap = new Heap();
     private @Nullable Position position;
     private int instructions;
     private @Nullable Position widenedAt;
@@ -54,6 +68,8 @@ public final class Lifter {
         captures = new Captures(this, body);
         calls = new Calls(this);
         accesses = new Accesses(this);
+        locals = new Locals(this);
+        messages = new Messages(this);
         classes.add(body.getClass());
     }
 
@@ -92,6 +108,7 @@ public final class Lifter {
         for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
             Function function = new Function(name, space);
             builder = new Builder(function);
+            heap = new Heap();
             faults.clear();
             instructions = 0;
             widenedAt = null;
@@ -104,6 +121,12 @@ public final class Lifter {
                 calls.dispatch(root, entry, arguments);
             } catch (DeadEnd _) {
                 // Every item throws or loops for ever, which is still a kernel.
+            } catch (Refusal refusal) {
+                // What follows a wrong guess proves nothing.
+                if (widenedAt == null) throw refusal;
+            } catch (Restart restart) {
+                if (attempt == MOST_ATTEMPTS - 1) throw (Refusal) Objects.requireNonNull(restart.getCause());
+                continue;
             }
             if (widenedAt == null) {
                 function.tables().addAll(captures.tables());
@@ -134,6 +157,23 @@ public final class Lifter {
 
     Accesses accesses() {
         return accesses;
+    }
+
+    Locals locals() {
+        return locals;
+    }
+
+    Messages messages() {
+        return messages;
+    }
+
+    /** The local objects at the point that is being lifted. */
+    Heap heap() {
+        return heap;
+    }
+
+    void setHeap(Heap heap) {
+        this.heap = heap;
     }
 
     @Nullable
@@ -172,6 +212,19 @@ public final class Lifter {
         }
     }
 
+    /** Runs a class's initialiser now. If that fails, the items that get here fail as they would on the JVM. */
+    void initialise(Class<?> type) {
+        if (ClassFile.isPlatform(type)) return;
+        try {
+            Class.forName(type.getName(), true, type.getClassLoader());
+        } catch (ClassNotFoundException e) {
+            throw new TypeNotPresentException(type.getName(), e);
+        } catch (LinkageError e) {
+            keep(type);
+            check(builder.constant(Type.BOOL, 0), (_, _) -> e);
+        }
+    }
+
     /** Makes a member accessible, or refuses with what would. */
     <M extends AccessibleObject & java.lang.reflect.Member> void open(M member) {
         Class<?> owner = member.getDeclaringClass();
@@ -201,22 +254,20 @@ public final class Lifter {
     }
 
     Node number(Value value) {
-        if (value instanceof Value.Scalar scalar) return scalar.node();
-        throw refuseDeferred();
+        return ((Value.Scalar) value).node();
     }
 
     Value.Ref reference(Value value) {
-        if (value instanceof Value.Ref ref) return ref;
-        throw refuseDeferred();
+        return (Value.Ref) value;
     }
 
     Refusal refuse(String action, String wayOut) {
         return Refusal.of(position, action, wayOut);
     }
 
-    private Refusal refuseDeferred() {
+    Refusal refuseStrings(String action) {
         return refuse(
-                "use a string or a new object for anything but the exception that it throws",
-                "Work with numbers, and make text of them after the launch.");
+                action + ": it has strings only for the messages of exceptions",
+                "Copy the text into a char[] or byte[] before the launch, and capture that.");
     }
 }

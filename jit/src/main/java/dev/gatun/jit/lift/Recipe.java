@@ -10,118 +10,144 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The deferred work that leads to one {@code throw}, as steps that the host runs after the fault. The item records the
- * numbers that the steps need, and which object each reference pointed to.
+ * How the host makes the exception of one {@code throw}. The item records the numbers that the steps need, and which
+ * object each reference pointed to. A step runs only if the exception depends on it.
  */
 final class Recipe implements FaultSite.Cause {
-    /** One call or other instruction. */
-    interface Action {
-        @Nullable
-        Object run(@Nullable Object[] operands) throws Throwable;
+    /** What one fault gives the steps, and what they have made so far. */
+    private static final class Run {
+        final long[] record;
+        final @Nullable Object[] objects;
+        final Map<Step, Optional<Object>> made = new HashMap<>();
+
+        Run(long[] record, @Nullable Object[] objects) {
+            this.record = record;
+            this.objects = objects;
+        }
     }
 
     private interface Operand {
         @Nullable
-        Object get(long[] record, @Nullable Object[] objects, @Nullable Object[] results);
+        Object get(Run run) throws ReflectiveOperationException;
     }
 
-    private record Step(Action action, List<Operand> operands) {}
+    private static final class Step implements Operand {
+        private final Action action;
+        private final List<Operand> operands = new ArrayList<>();
 
-    private final List<Step> steps;
+        Step(Action action) {
+            this.action = action;
+        }
+
+        @Override
+        public @Nullable Object get(Run run) throws ReflectiveOperationException {
+            Optional<Object> result = run.made.get(this);
+            if (result == null) {
+                @Nullable Object[] values = new Object[operands.size()];
+                for (int k = 0; k < values.length; k++)
+                    values[k] = operands.get(k).get(run);
+                result = Optional.ofNullable(action.run(values));
+                run.made.put(this, result);
+            }
+            return result.orElse(null);
+        }
+    }
+
     private final Operand exception;
 
-    private Recipe(List<Step> steps, Operand exception) {
-        this.steps = steps;
+    private Recipe(Operand exception) {
         this.exception = exception;
     }
 
-    /** Lifts a {@code throw} that follows the given work. */
-    static void lift(Lifter lifter, List<Value.Deferred> work, Value exception) {
+    /** Lifts a {@code throw}. */
+    static void lift(Lifter lifter, Value exception) {
         Writer writer = new Writer(lifter);
-        for (Value.Deferred step : work) writer.operand(step, Object.class);
-        Recipe recipe = new Recipe(writer.steps, writer.operand(exception, Throwable.class));
+        Recipe recipe = new Recipe(writer.operand(exception, Throwable.class, 0));
         lifter.check(lifter.builder().constant(Type.BOOL, 0), recipe, writer.recorded.toArray(new Node[0]));
     }
 
     @Override
     public Throwable make(long[] record, @Nullable Object[] objects) {
-        @Nullable Object[] results = new Object[steps.size()];
-        for (int k = 0; k < results.length; k++) {
-            Step step = steps.get(k);
-            @Nullable Object[] operands = new Object[step.operands().size()];
-            for (int n = 0; n < operands.length; n++)
-                operands[n] = step.operands().get(n).get(record, objects, results);
-            try {
-                results[k] = step.action().run(operands);
-            } catch (InvocationTargetException e) {
-                return Objects.requireNonNullElse(e.getCause(), e);
-            } catch (Throwable e) {
-                return e;
-            }
+        try {
+            return exception.get(new Run(record, objects)) instanceof Throwable thrown
+                    ? thrown
+                    : FaultSite.Builtin.NULL.make(record, objects);
+        } catch (InvocationTargetException e) {
+            return Objects.requireNonNullElse(e.getCause(), e);
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            return e;
         }
-        return exception.get(record, objects, results) instanceof Throwable thrown
-                ? thrown
-                : FaultSite.Builtin.NULL.make(record, objects);
     }
 
     /** Its operands outlive the lifter, so they must not refer to it or to any target. */
     private static final class Writer {
+        private static final int MOST_DEPTH = 200;
+
         private final Lifter lifter;
-        private final List<Step> steps = new ArrayList<>();
         private final List<Node> recorded = new ArrayList<>();
-        private final Map<Value.Deferred, Integer> written = new HashMap<>();
+        private final Map<Target, Step> steps = new HashMap<>();
 
         Writer(Lifter lifter) {
             this.lifter = lifter;
         }
 
-        Operand operand(Value value, Class<?> type) {
-            if (value instanceof Value.Deferred work) {
-                int step = step(work);
-                return (_, _, results) -> results[step];
-            }
+        Operand operand(Value value, Class<?> type, int depth) {
             if (value instanceof Value.Scalar scalar) {
                 Element element = Element.of(type);
                 long bits = scalar.node().immediate();
-                if (scalar.node().isConstant()) return (_, _, _) -> element.box(bits);
+                if (scalar.node().isConstant()) return _ -> element.box(bits);
                 int word = word(scalar.node());
-                return (record, _, _) -> element.box(record[word]);
+                return run -> element.box(run.record[word]);
             }
             Value.Ref ref = lifter.reference(value);
-            if (ref.targets().size() == 1) return object(ref.targets().getFirst());
+            if (ref.targets().size() == 1) return object(ref.targets().getFirst(), depth);
             Map<Integer, Operand> byTag = new HashMap<>();
-            for (Target target : ref.targets()) byTag.put(target.tag, object(target));
+            for (Target target : ref.targets()) byTag.put(target.tag, object(target, depth));
             int word = word(ref.tag());
-            return (record, objects, results) ->
-                    Objects.requireNonNull(byTag.get((int) record[word])).get(record, objects, results);
+            return run ->
+                    Objects.requireNonNull(byTag.get((int) run.record[word])).get(run);
         }
 
-        private static Operand object(Target target) {
+        private Operand object(Target target, int depth) {
             int place = target.place;
-            if (target.kind == Target.Kind.CAPTURED) return (_, objects, _) -> objects[place];
+            if (target.kind == Target.Kind.CAPTURED) return run -> run.objects[place];
+            if (target.layout() instanceof Layout.Hosted hosted) return step(target, hosted, depth);
             Object constant = target.kind == Target.Kind.NULL ? null : target.sample();
-            return (_, _, _) -> constant;
+            return _ -> constant;
         }
 
-        private int step(Value.Deferred work) {
-            Integer known = written.get(work);
-            if (known != null) return known;
-            List<Operand> operands = new ArrayList<>();
-            for (int k = 0; k < work.operands.size(); k++)
-                operands.add(operand(work.operands.get(k), work.types.get(k)));
-            written.put(work, steps.size());
-            steps.add(new Step(work.action, operands));
-            return steps.size() - 1;
+        private Operand step(Target target, Layout.Hosted hosted, int depth) {
+            Step step = steps.get(target);
+            if (step != null) return step;
+            List<Value> fields = lifter.heap().fields(target);
+            if (hosted.action() instanceof Action.Impossible) {
+                throw lifter.refuse(
+                        "let its own " + hosted.type().getSimpleName() + " escape in an exception",
+                        "Put its fields in the message, or make it a record.");
+            }
+            if (fields.getFirst().targets().getLast().kind != Target.Kind.NULL) {
+                throw lifter.refuse(
+                        "write an array between building an exception's message from it and throwing",
+                        "Build the message in the throw statement.");
+            }
+            if (depth == MOST_DEPTH)
+                throw lifter.refuse("build an exception in more than " + MOST_DEPTH + " steps", "Shorten the message.");
+            step = new Step(hosted.action());
+            steps.put(target, step);
+            for (int k = 1; k < fields.size(); k++)
+                step.operands.add(operand(fields.get(k), hosted.types().get(k - 1), depth + 1));
+            return step;
         }
 
         private int word(Node value) {
             if (!recorded.contains(value)) recorded.add(value);
             if (recorded.size() > FaultRecord.VALUES) {
                 throw lifter.refuse(
-                        "build an exception from more than " + FaultRecord.VALUES + " of its values",
+                        "build an exception from more than " + FaultRecord.VALUES + " numbers and choices",
                         "Shorten the message.");
             }
             return 1 + recorded.indexOf(value);

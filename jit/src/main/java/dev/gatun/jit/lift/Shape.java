@@ -3,6 +3,7 @@ package dev.gatun.jit.lift;
 import dev.gatun.jit.ir.Element;
 import java.lang.reflect.Field;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,9 @@ public final class Shape {
     record ObjectRead(int owner, Field field, @Nullable Class<?> expected, int object) implements Read {}
 
     record NumberRead(int owner, Field field, Element element, int slot) implements Read {}
+
+    /** Reads the value of a box or the ordinal of an enum constant, whose fields are private to the JDK. */
+    record BoxRead(int owner, Element element, int slot) implements Read {}
 
     /** Finds whether two objects are the same one. */
     record IdentityRead(int first, int second, int slot) implements Read {}
@@ -75,11 +79,24 @@ public final class Shape {
             } else if (each instanceof NumberRead read) {
                 slots[read.slot()] =
                         number(read.field(), read.element(), read.owner() == STATIC ? null : objects[read.owner()]);
+            } else if (each instanceof BoxRead read) {
+                slots[read.slot()] = unbox(read.element(), Objects.requireNonNull(objects[read.owner()]));
             } else if (each instanceof IdentityRead read) {
                 slots[read.slot()] = objects[read.first()] == objects[read.second()] ? 1 : 0;
             }
         }
         return true;
+    }
+
+    /** Whether an instance field is one that a {@link BoxRead} reads. */
+    static boolean isBoxed(Field field) {
+        Class<?> owner = field.getDeclaringClass();
+        return owner == Enum.class ? field.getName().equals("ordinal") : Locals.isBox(owner);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // It stands for a kernel's own call.
+    static long unbox(Element element, Object box) {
+        return box instanceof Enum<?> constant ? constant.ordinal() : element.unbox(box);
     }
 
     static @Nullable Object object(Field field, @Nullable Object owner) {

@@ -11,15 +11,17 @@ final class Target {
         CAPTURED,
         /** A string or a class, which only an exception's message can use. */
         LITERAL,
-        /** A constant array of Gatun's own math functions. */
-        TABLE
+        /** An array that never changes: of Gatun's math functions, or javac's for a switch on an enum. */
+        TABLE,
+        /** An object that the item makes. Its fields are in the {@link Heap}. */
+        LOCAL
     }
 
     final Kind kind;
     final int tag;
     /** The place in the launch's table of objects, or among the function's tables. */
     final int place;
-    /** The object as it is in the launch that is being compiled. */
+    /** The object as it is in the launch that is being compiled, or a local target's layout. */
     private final @Nullable Object sample;
 
     String name;
@@ -27,6 +29,10 @@ final class Target {
     int addressSlot = -1;
 
     boolean written;
+    /** Whether it is in a static final field, and so the same object in every launch. */
+    boolean fixed;
+    /** Whether it is a local target that stands for objects of earlier iterations, and so has lost its identity. */
+    boolean carried;
 
     Target(Kind kind, int tag, int place, @Nullable Object sample, String name) {
         this.kind = kind;
@@ -40,7 +46,19 @@ final class Target {
         return Objects.requireNonNull(sample);
     }
 
+    /** The layout of a local target, and otherwise null. */
+    @Nullable
+    Layout layout() {
+        return kind == Kind.LOCAL ? (Layout) sample : null;
+    }
+
     Class<?> type() {
-        return sample().getClass();
+        Layout layout = layout();
+        return layout != null ? layout.type() : sample().getClass();
+    }
+
+    /** Targets with equal behaviours answer every call with the same code. */
+    Object behaviour() {
+        return kind == Kind.LOCAL ? sample() : type();
     }
 }

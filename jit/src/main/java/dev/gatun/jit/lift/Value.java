@@ -4,22 +4,51 @@ import dev.gatun.jit.ir.Builder;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Type;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
 
-/** What a local variable or a place on the operand stack holds while bytecode is lifted. */
+/** What a local variable, a place on the operand stack or a field of a local object holds while bytecode is lifted. */
 sealed interface Value {
+    /** The node that stands for the value in an item, if one does. */
+    default @Nullable Node carrier() {
+        return null;
+    }
+
+    /** What the value may point to. A primitive points to nothing. */
+    default List<Target> targets() {
+        return List.of();
+    }
+
     /** Whether the JVM counts the value as two words. */
     default boolean isWide() {
         return false;
     }
 
+    /** A reference to one of the targets, or a primitive if there are none. */
+    static Value of(Node carrier, List<Target> targets) {
+        return targets.isEmpty() ? new Scalar(carrier) : new Ref(carrier, targets);
+    }
+
+    /** One of two primitives or references. */
+    static Value select(Builder b, Node condition, Value ifTrue, Value ifFalse) {
+        if (condition.isConstant()) return condition.immediate() != 0 ? ifTrue : ifFalse;
+        Node chosen = b.select(
+                condition, Objects.requireNonNull(ifTrue.carrier()), Objects.requireNonNull(ifFalse.carrier()));
+        return of(chosen, Ref.union(ifTrue.targets(), ifFalse.targets()));
+    }
+
     /** A primitive. Those narrower than an int are ints, as they are on the JVM. */
     record Scalar(Node node) implements Value {
+        @Override
+        public Node carrier() {
+            return node;
+        }
+
         @Override
         public boolean isWide() {
             return node.type().isWide();
@@ -28,15 +57,26 @@ sealed interface Value {
 
     /** A reference to the one of the targets that has the given tag. The targets are in the order of their tags. */
     record Ref(Node tag, List<Target> targets) implements Value {
+        /** Something that is worked out for each target. */
+        interface PerTarget<T> {
+            T of(Target target);
+        }
+
         static Ref to(Builder b, Target target) {
             return new Ref(b.i32(target.tag), List.of(target));
         }
 
         static List<Target> union(List<Target> first, List<Target> second) {
+            if (first.isEmpty() || second.isEmpty()) return first.isEmpty() ? second : first;
             Map<Integer, Target> all = new TreeMap<>();
             for (Target target : first) all.put(target.tag, target);
             for (Target target : second) all.put(target.tag, target);
             return List.copyOf(all.values());
+        }
+
+        @Override
+        public Node carrier() {
+            return tag;
         }
 
         /** Whether the reference points to one of its own targets. */
@@ -46,49 +86,32 @@ sealed interface Value {
 
         /** Whether it points to a target that passes the test. */
         Node isAny(Builder b, Predicate<Target> test) {
-            List<Node> answers = new ArrayList<>();
-            for (Target target : targets) answers.add(b.constant(Type.BOOL, test.test(target) ? 1 : 0));
-            return choose(b, answers);
+            return choose(b, target -> b.constant(Type.BOOL, test.test(target) ? 1 : 0));
         }
 
-        /** Of one value for each target, the value for the target that is pointed to. */
-        Node choose(Builder b, List<Node> values) {
-            Node chosen = values.getLast();
-            for (int k = values.size() - 2; k >= 0; k--)
-                chosen = b.select(is(b, targets.get(k)), values.get(k), chosen);
+        /** The node for the target that is pointed to. */
+        Node choose(Builder b, PerTarget<Node> node) {
+            return Objects.requireNonNull(
+                    chooseValue(b, target -> new Scalar(node.of(target))).carrier());
+        }
+
+        Value chooseValue(Builder b, PerTarget<Value> value) {
+            Value chosen = value.of(targets.getLast());
+            for (Target target : targets.reversed().subList(1, targets.size())) {
+                chosen = select(b, is(b, target), value.of(target), chosen);
+            }
             return chosen;
         }
-    }
 
-    /** The result of work that the host does after a fault, to build the exception. Each is distinct from all others. */
-    final class Deferred implements Value {
-        final Recipe.Action action;
-        final List<Value> operands;
-        /** The Java type of each operand. */
-        final List<Class<?>> types;
-
-        private final boolean wide;
-
-        Deferred(Recipe.Action action, List<Value> operands, List<Class<?>> types, Class<?> result) {
-            this.action = action;
-            this.operands = operands;
-            this.types = types;
-            this.wide = result == long.class || result == double.class;
-        }
-
-        @Override
-        public boolean isWide() {
-            return wide;
+        /** The same reference, where it is known to point to one of fewer targets. */
+        Ref narrowed(Builder b, List<Target> fewer) {
+            return fewer.size() == 1 ? to(b, fewer.getFirst()) : new Ref(tag, fewer);
         }
     }
 
-    /** An object between its {@code new} instruction and its constructor. */
+    /** An exception between its {@code new} instruction and its constructor. */
     record Unborn(AbstractInsnNode site) implements Value {}
 
-    enum Special implements Value {
-        /** The array of flags that JaCoCo adds to a class file. Kernels do not record coverage. */
-        PROBES,
-        /** One of several strings that were built in different ways. Any use of it is refused. */
-        MIXED
-    }
+    /** The array of flags that JaCoCo adds to a class file. Kernels do not record coverage. */
+    record Probes() implements Value {}
 }

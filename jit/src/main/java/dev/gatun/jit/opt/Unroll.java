@@ -21,11 +21,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class Unroll {
     private static final int MOST_TRIPS = 64;
-    /** The most nodes that one loop may grow to, and that a function may have for its loops to be copied at all. */
+    /** The most nodes that one loop may grow to once its copies are folded, and the most that all may grow a function to. */
     private static final int LOOP_BUDGET = 600;
 
     private static final int FUNCTION_BUDGET = 4000;
+    /** The most nodes that are copied for one loop. Choices among the elements of a local array are many, and all fold. */
+    private static final int COPY_BUDGET = 30_000;
+
     private static final int PEELED_SIZE = 150;
+
+    /** How often a header runs at most, and how many nodes the copies have that do not fold. */
+    private record Estimate(int passes, int size) {}
 
     private Unroll() {}
 
@@ -36,11 +42,10 @@ final class Unroll {
         boolean changed = false;
         for (Loop loop : loops.all()) {
             if (!loop.isInnermost()) continue;
-            int size = loop.size();
-            int passes = countPasses(loops, loop, Math.min(MOST_TRIPS, Math.min(LOOP_BUDGET, room) / size) + 1);
-            if (passes > 0) {
-                peel(loops, loop, passes);
-                room -= passes * size;
+            Estimate estimate = estimate(loops, loop, Math.min(MOST_TRIPS, COPY_BUDGET / loop.size()) + 1);
+            if (estimate != null && estimate.size() <= Math.min(LOOP_BUDGET, Math.max(room, loop.size()))) {
+                peel(loops, loop, estimate.passes());
+                room -= estimate.size() - loop.size();
                 changed = true;
             }
         }
@@ -76,12 +81,13 @@ final class Unroll {
         return false;
     }
 
-    /** How often the header runs at most, found by running the loop on the constants that enter it; 0 if unknown. */
-    private static int countPasses(Loops loops, Loop loop, int limit) {
+    /** Runs the loop on the constants that enter it, and returns null if that does not end it within the limit. */
+    private static @Nullable Estimate estimate(Loops loops, Loop loop, int limit) {
         List<Edge> exits = loops.regularExits(loop);
         List<Node> parameters = loop.header().parameters();
         Map<Node, Long> values = new HashMap<>();
         Edge arriving = loops.entry(loop);
+        int size = 0;
         for (int pass = 1; pass <= limit; pass++) {
             Map<Node, Long> before = values;
             values = new HashMap<>();
@@ -89,30 +95,37 @@ final class Unroll {
                 Long value = valueOf(arriving.argument(k), before);
                 if (value != null) values.put(parameters.get(k), value);
             }
-            if (values.isEmpty()) return 0;
+            if (values.isEmpty() || size > LOOP_BUDGET) return null;
             for (Block block : loop.blocks()) {
-                for (Node node : block.nodes()) evaluate(node, values);
+                for (Node node : block.nodes()) {
+                    if (!folds(node, values)) size++;
+                }
             }
             for (Edge exit : exits) {
                 Long holds = valueOf(exit.source().condition(), values);
-                if (holds != null && exit.source().exit(holds != 0 ? 0 : 1) == exit) return pass;
+                if (holds != null && exit.source().exit(holds != 0 ? 0 : 1) == exit) {
+                    return new Estimate(pass, size - size / pass);
+                }
             }
             arriving = loops.backEdge(loop);
         }
-        return 0;
+        return null;
     }
 
-    private static void evaluate(Node node, Map<Node, Long> values) {
-        if (!node.op().isPure()) return;
+    /** Whether the node disappears, given the known values, to which it adds its own if that is known too. */
+    private static boolean folds(Node node, Map<Node, Long> values) {
+        boolean decided = (node.op() == Op.SELECT || node.op() == Op.CHECK) && valueOf(node.operand(0), values) != null;
+        if (!node.op().isPure()) return decided;
         long[] operands = new long[3];
         for (int k = 0; k < node.arity(); k++) {
             Long value = valueOf(node.operand(k), values);
-            if (value == null) return;
+            if (value == null) return decided;
             operands[k] = value;
         }
         Type operandType = node.operand(0).type();
         values.put(
                 node, Semantics.evaluate(node.op(), node.type(), operandType, operands[0], operands[1], operands[2]));
+        return true;
     }
 
     private static @Nullable Long valueOf(Node node, Map<Node, Long> values) {

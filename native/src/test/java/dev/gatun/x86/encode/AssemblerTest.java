@@ -76,7 +76,8 @@ class AssemblerTest {
         int[] inputs = Arrays.copyOfRange(operands, Math.min(form.operandOfInput(0), operands.length), operands.length);
         Instruction instruction = new Instruction(opcode, form.hasResult() ? operands[0] : Registers.NONE, inputs);
         instruction.address = address;
-        if (opcode.isConditional()) instruction.when(Condition.values()[random.nextInt(Condition.values().length)]);
+        if (opcode.isConditional())
+            instruction.when(List.of(Condition.values()).get(random.nextInt(Condition.values().length)));
         // Comparisons with a small immediate have mnemonics of their own.
         long immediate = opcode == Opcode.XGETBV ? 0xd0 : random.nextLong() | 0x20;
         return instruction.with(immediate).wide(random.nextBoolean() && !hasOneSize(opcode));

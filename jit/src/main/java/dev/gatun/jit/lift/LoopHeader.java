@@ -1,0 +1,154 @@
+package dev.gatun.jit.lift;
+
+import dev.gatun.jit.ir.Block;
+import dev.gatun.jit.ir.Builder;
+import dev.gatun.jit.ir.Edge;
+import dev.gatun.jit.ir.Type;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The header of a loop, which is lifted before its body on a guess at what changes in it. If a back edge shows that the
+ * guess was too narrow, the guess is widened for the lifter's next attempt.
+ *
+ * <p>An object that an iteration makes and hands to the next cannot keep its target, since the next makes another there.
+ * Its fields are copied to a <em>carried</em> target that belongs to the place through which it is reached. That cannot be
+ * seen if the object is immutable or is reached through one place only, and is refused otherwise.
+ */
+final class LoopHeader {
+    /** How many new objects deep an iteration may hand things on. A list that grows has no such bound. */
+    private static final int MOST_DEPTH = 6;
+
+    /** A field of a local object, or if there is no object, a local variable. */
+    record Place(@Nullable Target object, int index) {}
+
+    /** The type of the node at a place, and its targets if it holds a reference. */
+    record Guess(Type type, List<Target> targets) {}
+
+    private final Lifter lifter;
+    private final Builder b;
+    private final CallPath path;
+    private final Block block;
+    /** The places that are the block's parameters. */
+    private final List<Place> places = new ArrayList<>();
+    /** The objects from before the loop, as they are at its header. */
+    private final Heap older;
+
+    /** Ends the current block by entering the loop, and changes the frame and the heap to those at its header. */
+    LoopHeader(Lifter lifter, CallPath path, Frame frame, BitSet writtenLocals) {
+        this.lifter = lifter;
+        this.b = lifter.builder();
+        this.path = path;
+        block = b.function().newBlock();
+        Edge entry = b.block().jump(block);
+        Heap heap = lifter.heap();
+        for (int local = writtenLocals.nextSetBit(0); local >= 0; local = writtenLocals.nextSetBit(local + 1)) {
+            Value value = frame.find(local);
+            if (value != null && value.carrier() != null) widen(new Place(null, local), value);
+        }
+        Map<Target, List<Value>> carried = new LinkedHashMap<>();
+        for (Place place : List.copyOf(path.guesses.keySet())) {
+            Target object = place.object();
+            Value initial = object == null
+                    ? frame.get(place.index())
+                    : heap.has(object) ? heap.fields(object).get(place.index()) : null;
+            if (initial != null) widen(place, initial);
+            Guess guess = Objects.requireNonNull(path.guesses.get(place));
+            entry.add(initial == null ? b.constant(guess.type(), 0) : Objects.requireNonNull(initial.carrier()));
+            Value parameter = Value.of(block.addParameter(guess.type()), guess.targets());
+            places.add(place);
+            if (object == null) frame.set(place.index(), parameter);
+            else if (initial != null) heap.set(object, place.index(), parameter);
+            else carried.computeIfAbsent(object, _ -> new ArrayList<>()).add(parameter);
+        }
+        older = heap.copy();
+        carried.forEach(heap::put);
+        b.moveTo(block);
+    }
+
+    /** Ends the current block with a back edge. */
+    void close(Frame frame) {
+        Map<Place, Value> next = new LinkedHashMap<>();
+        Set<Target> moved = new HashSet<>();
+        for (Place place : places) {
+            if (place.object() == null) carry(place, frame.get(place.index()), 0, next, moved);
+        }
+        for (Target object : older.targets()) {
+            List<Value> fields = lifter.heap().fields(object);
+            for (int k = 0; k < fields.size(); k++) {
+                Place place = new Place(object, k);
+                boolean changed = !fields.get(k).equals(older.fields(object).get(k));
+                if (changed || path.guesses.containsKey(place)) carry(place, fields.get(k), 0, next, moved);
+            }
+        }
+        next.forEach((place, value) -> {
+            if (widen(place, value)) lifter.liftAgain();
+        });
+        Edge back = b.block().jump(block);
+        for (int k = 0; k < places.size(); k++) {
+            Value value = next.get(places.get(k));
+            back.add(
+                    value == null
+                            ? b.constant(block.parameters().get(k).type(), 0)
+                            : Objects.requireNonNull(value.carrier()));
+        }
+    }
+
+    /** Notes what a place holds in the next iteration, and what the new objects that it leads to hold. */
+    private void carry(Place place, Value value, int depth, Map<Place, Value> next, Set<Target> moved) {
+        // The place is entered first, so that the fields of a carried target are guessed in their own order.
+        next.put(place, value);
+        Map<Layout, List<Target>> young = new LinkedHashMap<>();
+        for (Target target : value.targets()) {
+            Layout layout = target.layout();
+            if (layout == null || older.has(target)) continue;
+            if (depth == MOST_DEPTH || (layout.isMutable() && !moved.add(target))) throw refuse(layout, depth);
+            young.computeIfAbsent(layout, _ -> new ArrayList<>()).add(target);
+        }
+        if (young.isEmpty()) return;
+        Value.Ref ref = (Value.Ref) value;
+        Map<Target, Target> renamed = new HashMap<>();
+        young.forEach((layout, targets) -> {
+            Target carried = path.through(place).target(layout, lifter.captures());
+            carried.carried = true;
+            for (Target target : targets) renamed.put(target, carried);
+            for (int k = 0; k < lifter.heap().fields(targets.getFirst()).size(); k++) {
+                int field = k;
+                Value chosen = ref.narrowed(b, targets)
+                        .chooseValue(b, target -> lifter.heap().fields(target).get(field));
+                carry(new Place(carried, k), chosen, depth + 1, next, moved);
+            }
+        });
+        next.put(place, ref.chooseValue(b, target -> Value.Ref.to(b, renamed.getOrDefault(target, target))));
+    }
+
+    private Refusal refuse(Layout layout, int depth) {
+        if (layout instanceof Layout.Hosted)
+            return lifter.refuse(
+                    "build a string in a loop", "Build the message in a method that the throw statement calls.");
+        String name = layout.type().getSimpleName();
+        return depth == MOST_DEPTH
+                ? lifter.refuse(
+                        "let a chain of " + name + " objects escape from one iteration of a loop to the next",
+                        "Keep the data in an array.")
+                : lifter.refuse(
+                        "let a mutable " + name + " escape from one iteration of a loop through two references",
+                        "Create it before the loop, or make its fields final.");
+    }
+
+    private boolean widen(Place place, Value value) {
+        Guess old = path.guesses.get(place);
+        List<Target> targets = old == null ? value.targets() : Value.Ref.union(old.targets(), value.targets());
+        path.guesses.put(
+                place, new Guess(Objects.requireNonNull(value.carrier()).type(), targets));
+        return old == null || targets.size() > old.targets().size();
+    }
+}

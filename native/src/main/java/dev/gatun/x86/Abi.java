@@ -10,8 +10,6 @@ import dev.gatun.jit.ir.FaultRecord;
  * which is the slots, and the kernel keeps its own data after them. Its stack frame is six saved registers.
  */
 public final class Abi {
-    /** How many items run at once. A range whose ends are multiples of this needs no masks. */
-    public static final int VECTOR_ITEMS = 8;
 
     public static final int ARENA_ALIGNMENT = 128;
 

@@ -9,7 +9,7 @@ import dev.gatun.x86.machine.Program;
 import dev.gatun.x86.select.Selector;
 import dev.gatun.x86.simd.RangeLoop;
 
-/** Compiles a kernel for x86-64 with the {@link Features} of AVX2 processors. */
+/** Compiles a kernel for x86-64 with one of the vector instruction sets. */
 public final class X86Compiler {
     private X86Compiler() {}
 
@@ -18,17 +18,17 @@ public final class X86Compiler {
      *
      * @param slotCount how many slots the caller writes to the arena
      */
-    public static Image compile(Function item, int slotCount) {
-        Function simd = RangeLoop.around(item);
+    public static Image compile(Function item, int slotCount, Isa isa) {
+        Function simd = RangeLoop.around(item, isa);
         Optimiser.clean(simd);
         Optimiser.hoist(simd);
-        return assemble(simd, slotCount);
+        return assemble(simd, slotCount, isa);
     }
 
     /** Compiles a function that is in SIMD form already, as any without checks or coordinates is. */
-    static Image assemble(Function function, int slotCount) {
+    static Image assemble(Function function, int slotCount, Isa isa) {
         assert Verifier.verify(function);
-        Program program = Selector.select(function, Abi.slotOffset(slotCount));
+        Program program = Selector.select(function, Abi.slotOffset(slotCount), isa);
         Allocator.run(program);
         return new Image(Layout.encode(program), program.arenaBytes());
     }

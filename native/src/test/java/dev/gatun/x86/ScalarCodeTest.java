@@ -97,7 +97,7 @@ class ScalarCodeTest {
 
     private static Image compare(Function function, int seed) throws Throwable {
         long[] expected = new Random(seed).longs(WORDS).toArray();
-        Image image = X86Compiler.assemble(function, 1);
+        Image image = X86Compiler.assemble(function, 1, Isa.AVX2);
         long[] actual = execute(image, expected);
         Memory memory = new Memory() {
             @Override

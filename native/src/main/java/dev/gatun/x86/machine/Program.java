@@ -1,5 +1,6 @@
 package dev.gatun.x86.machine;
 
+import dev.gatun.x86.Isa;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,12 +28,18 @@ public final class Program {
     private final BitSet vectors = new BitSet();
     private final Map<Integer, Source> sources = new HashMap<>();
     private final ByteArrayOutputStream constants = new ByteArrayOutputStream();
+    private final Isa isa;
     private int registerCount = Registers.FIRST_VIRTUAL;
     private int arenaBytes;
 
     /** A program whose own part of the arena starts at the given offset. */
-    public Program(int arenaStart) {
+    public Program(int arenaStart, Isa isa) {
+        this.isa = isa;
         arenaBytes = arenaStart;
+    }
+
+    public Isa isa() {
+        return isa;
     }
 
     public List<MachineBlock> blocks() {

@@ -1,6 +1,7 @@
 package dev.gatun.x86.select;
 
 import dev.gatun.jit.ir.Type;
+import dev.gatun.x86.Isa;
 import dev.gatun.x86.machine.Address;
 import dev.gatun.x86.machine.Form;
 import dev.gatun.x86.machine.Instruction;
@@ -28,6 +29,10 @@ final class Emitter {
 
     Program program() {
         return program;
+    }
+
+    Isa isa() {
+        return program.isa();
     }
 
     void moveTo(MachineBlock block) {

@@ -3,7 +3,6 @@ package dev.gatun.x86.select;
 import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Type;
-import dev.gatun.x86.Abi;
 import dev.gatun.x86.machine.Address;
 import dev.gatun.x86.machine.Program;
 import java.util.ArrayList;
@@ -31,7 +30,7 @@ final class LaneByLane {
         while (areas.size() <= operands.length) areas.add(out.program().reserve(2 * Program.VECTOR_BYTES));
         for (int k = 0; k < operands.length; k++) transfers.storeVector(areas.get(k + 1), values.of(operands[k]));
         Element made = Element.holding(result);
-        for (int lane = 0; lane < Abi.VECTOR_ITEMS; lane++) {
+        for (int lane = 0; lane < out.isa().lanes(); lane++) {
             int[] scalars = new int[operands.length];
             for (int k = 0; k < scalars.length; k++) {
                 Element element = Element.holding(operands[k].type());

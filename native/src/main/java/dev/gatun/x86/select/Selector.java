@@ -10,6 +10,7 @@ import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Type;
 import dev.gatun.x86.Abi;
+import dev.gatun.x86.Isa;
 import dev.gatun.x86.machine.Address;
 import dev.gatun.x86.machine.Instruction;
 import dev.gatun.x86.machine.MachineBlock;
@@ -35,8 +36,8 @@ public final class Selector {
     private final Casts casts;
     private final Map<Block, MachineBlock> blocks = new HashMap<>();
 
-    private Selector(Function function, int arenaStart) {
-        program = new Program(arenaStart);
+    private Selector(Function function, int arenaStart, Isa isa) {
+        program = new Program(arenaStart, isa);
         out = new Emitter(program);
         values = new Values(out, function);
         transfers = new Transfers(out, values);
@@ -46,9 +47,9 @@ public final class Selector {
     }
 
     /** The program keeps its own data in the arena from {@code arenaStart} on. */
-    public static Program select(Function function, int arenaStart) {
+    public static Program select(Function function, int arenaStart, Isa isa) {
         Loops loops = new Loops(Flow.tidy(function));
-        Selector selector = new Selector(function, arenaStart);
+        Selector selector = new Selector(function, arenaStart, isa);
         List<Block> order = loops.compactOrder();
         for (Block block : order) selector.declare(block, loops);
         selector.out.moveTo(selector.machine(function.entry()));

@@ -7,7 +7,6 @@ import dev.gatun.jit.ir.Builder;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Type;
-import dev.gatun.x86.Abi;
 
 /**
  * Finds where in a row a kernel's stores start to be aligned to whole vectors. A Java array's elements start in the
@@ -34,7 +33,7 @@ final class Alignment {
                         lanes.of(node.operand(0)),
                         Integer.numberOfTrailingZeros(node.element().bytes()));
                 Node element = b.op(Op.ADD, first, b.convert(Type.I64, lanes.of(index)));
-                return b.op(Op.AND, b.op(Op.SUB, b.i64(0), element), Abi.VECTOR_ITEMS - 1);
+                return b.op(Op.AND, b.op(Op.SUB, b.i64(0), element), lanes.width() - 1);
             }
         }
         return b.i64(0);

@@ -6,7 +6,7 @@ import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Type;
-import dev.gatun.x86.Abi;
+import dev.gatun.x86.Isa;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +18,7 @@ import java.util.Objects;
  */
 final class Lanes {
     private final Builder b;
+    private final Isa isa;
     private final Divergence divergence;
     /** The first coordinate of lane 0, as a long, and the other coordinates. */
     private final Node x;
@@ -25,8 +26,9 @@ final class Lanes {
     private final List<Node> otherCoordinates;
     private final Map<Node, Node> lowered = new HashMap<>();
 
-    Lanes(Builder b, Divergence divergence, Node x, List<Node> otherCoordinates) {
+    Lanes(Builder b, Isa isa, Divergence divergence, Node x, List<Node> otherCoordinates) {
         this.b = b;
+        this.isa = isa;
         this.divergence = divergence;
         this.x = x;
         this.otherCoordinates = otherCoordinates;
@@ -34,6 +36,15 @@ final class Lanes {
 
     Builder builder() {
         return b;
+    }
+
+    Isa isa() {
+        return isa;
+    }
+
+    /** How many lanes a vector has. */
+    int width() {
+        return isa.lanes();
     }
 
     Divergence.Spread spread(Node value) {
@@ -119,7 +130,7 @@ final class Lanes {
 
     /** An int with a bit for each active lane. */
     Node bits(Node mask) {
-        return mask.isConstant(1) ? b.i32((1 << Abi.VECTOR_ITEMS) - 1) : b.pure(Op.MASK_BITS, Type.I32, mask);
+        return mask.isConstant(1) ? b.i32((1 << width()) - 1) : b.pure(Op.MASK_BITS, Type.I32, mask);
     }
 
     Node any(Node mask) {
@@ -127,6 +138,6 @@ final class Lanes {
     }
 
     Node all(Node mask) {
-        return b.op(Op.EQ, bits(mask), (1 << Abi.VECTOR_ITEMS) - 1);
+        return b.op(Op.EQ, bits(mask), (1 << width()) - 1);
     }
 }

@@ -8,7 +8,6 @@ import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Type;
-import dev.gatun.x86.Abi;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -136,8 +135,8 @@ final class MaskedAccess {
     private Node scatter(Node store, Node mask, boolean unrolled) {
         Node[] stashes = stashes(store);
         if (unrolled) {
-            for (int lane = 0; lane < Abi.VECTOR_ITEMS - 1; lane++) storeLane(store, stashes, b.i32(lane));
-            return storeLane(store, stashes, b.i32(Abi.VECTOR_ITEMS - 1));
+            for (int lane = 0; lane < lanes.width() - 1; lane++) storeLane(store, stashes, b.i32(lane));
+            return storeLane(store, stashes, b.i32(lanes.width() - 1));
         }
         Block loop = b.function().newBlock();
         loop.setCold(b.block().isCold());

@@ -11,7 +11,7 @@ import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.ir.Type;
 import dev.gatun.jit.opt.LoopForm;
-import dev.gatun.x86.Abi;
+import dev.gatun.x86.Isa;
 import java.util.List;
 
 /** Builds the SIMD form's outer loops, which cut a range of items into rows and each row into vectors. */
@@ -30,11 +30,13 @@ public final class RangeLoop {
     private final Loops loops;
     private final Divergence divergence;
     private final Space space;
+    private final Isa isa;
     private final Builder b;
     /** How many copies without masks there are. */
     private final int copies;
 
-    private RangeLoop(Function item) {
+    private RangeLoop(Function item, Isa isa) {
+        this.isa = isa;
         loops = LoopForm.close(item);
         divergence = new Divergence(loops);
         space = item.space();
@@ -44,8 +46,8 @@ public final class RangeLoop {
     }
 
     /** The SIMD form of a function, which is not changed. Its arguments are the arena and the ends of the range. */
-    public static Function around(Function item) {
-        RangeLoop loop = new RangeLoop(Copier.copy(item));
+    public static Function around(Function item, Isa isa) {
+        RangeLoop loop = new RangeLoop(Copier.copy(item), isa);
         Function function = loop.b.function();
         Node begin = function.leaf(Op.ARGUMENT, Type.I64, 1);
         Node end = function.leaf(Op.ARGUMENT, Type.I64, 2);
@@ -89,7 +91,7 @@ public final class RangeLoop {
             return;
         }
         // The masked copy runs the items before the first whole vector, and on a second pass those after the last.
-        Node head = Alignment.itemsBefore(loops, new Lanes(b, divergence, from, otherCoordinates));
+        Node head = Alignment.itemsBefore(loops, new Lanes(b, isa, divergence, from, otherCoordinates));
         Node worthIt = b.op(Op.LE, b.i64(ALIGNED_ROW), b.op(Op.SUB, to, from));
         Block header = enterLoop(from, b.op(Op.ADD, from, b.select(worthIt, head, b.i64(0))));
         Node stop = header.parameters().get(1);
@@ -105,18 +107,18 @@ public final class RangeLoop {
         Node x = header.parameters().getFirst();
         Block done = b.fork(b.op(Op.LT, x, to));
         vector(x, otherCoordinates, lanesBefore(x, to));
-        b.block().jump(header).add(b.op(Op.ADD, x, Abi.VECTOR_ITEMS));
+        b.block().jump(header).add(b.op(Op.ADD, x, isa.lanes()));
         b.moveTo(done);
     }
 
     /** Runs all copies for as long as the items fill them, and returns where the rest starts. */
     private Node wholeVectors(Node from, Node to, List<Node> otherCoordinates) {
-        long step = (long) copies * Abi.VECTOR_ITEMS;
+        long step = (long) copies * isa.lanes();
         Node last = b.op(Op.SUB, to, step);
         Block header = enterLoop(from);
         Node x = header.parameters().getFirst();
         Block done = b.fork(b.op(Op.LE, x, last));
-        for (long offset = 0; offset < step; offset += Abi.VECTOR_ITEMS) {
+        for (long offset = 0; offset < step; offset += isa.lanes()) {
             vector(b.op(Op.ADD, x, offset), otherCoordinates, b.constant(Type.VBOOL, 1));
         }
         b.block().jump(header).add(b.op(Op.ADD, x, step));
@@ -125,12 +127,12 @@ public final class RangeLoop {
     }
 
     private Node lanesBefore(Node x, Node end) {
-        Node count = b.convert(Type.I32, b.op(Op.MIN, b.op(Op.SUB, end, x), Abi.VECTOR_ITEMS));
+        Node count = b.convert(Type.I32, b.op(Op.MIN, b.op(Op.SUB, end, x), isa.lanes()));
         return b.op(Op.LT, b.function().leaf(Op.LANES, Type.VI32, 0), b.pure(Op.SPLAT, Type.VI32, count));
     }
 
     private void vector(Node x, List<Node> otherCoordinates, Node mask) {
-        new Lineariser(loops, divergence, new Lanes(b, divergence, x, otherCoordinates), mask).run();
+        new Lineariser(loops, divergence, new Lanes(b, isa, divergence, x, otherCoordinates), mask).run();
     }
 
     private Block enterLoop(Node... initial) {

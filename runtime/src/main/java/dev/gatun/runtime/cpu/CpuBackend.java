@@ -10,6 +10,7 @@ import dev.gatun.runtime.lanes.LaneSettings;
 import dev.gatun.runtime.lanes.Lanes;
 import dev.gatun.runtime.threads.Pool;
 import dev.gatun.x86.Abi;
+import dev.gatun.x86.Isa;
 import dev.gatun.x86.X86Compiler;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -19,12 +20,14 @@ final class CpuBackend implements CompiledBackend, Scratch.Source {
     private static final long KEPT_SCRATCH_BYTES = 256L << 20;
 
     private final CpuProvider provider;
+    private final Isa isa;
     private final Lanes lanes;
     private final LaneArena[] helperArenas;
     private final Pool<CpuChannel> channels = new Pool<>();
     private final AtomicLong scratchBudget = new AtomicLong(KEPT_SCRATCH_BYTES);
 
-    CpuBackend(CpuProvider provider, LaneSettings settings) {
+    CpuBackend(CpuProvider provider, Isa isa, LaneSettings settings) {
+        this.isa = isa;
         this.provider = provider;
         lanes = new Lanes(settings);
         helperArenas = new LaneArena[lanes.count() - 1];
@@ -50,7 +53,7 @@ final class CpuBackend implements CompiledBackend, Scratch.Source {
 
     @Override
     public Code load(Variant variant) {
-        return new CpuCode(X86Compiler.compile(variant.function(), variant.slotCount()));
+        return new CpuCode(X86Compiler.compile(variant.function(), variant.slotCount(), isa));
     }
 
     @Override
@@ -88,6 +91,10 @@ final class CpuBackend implements CompiledBackend, Scratch.Source {
         for (CpuChannel channel = channels.take(); channel != null; channel = channels.take()) {
             channel.free();
         }
+    }
+
+    Isa isa() {
+        return isa;
     }
 
     Lanes lanes() {

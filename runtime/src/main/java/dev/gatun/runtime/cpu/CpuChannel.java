@@ -37,7 +37,7 @@ final class CpuChannel implements Channel, Work {
     CpuChannel(CpuBackend backend, Scratch scratch) {
         this.backend = backend;
         this.scratch = scratch;
-        this.job = new Job(backend.lanes(), this, Abi.VECTOR_ITEMS);
+        this.job = new Job(backend.lanes(), this, backend.isa().lanes());
         Arrays.fill(heapArrays, HeapCall.UNUSED);
         Arrays.fill(heapTable, Abi.SPARE_OFFSET);
     }
@@ -70,13 +70,14 @@ final class CpuChannel implements Channel, Work {
         try {
             long cost = Math.max(1, next.itemCost());
             long items = next.items();
-            long vectors = Math.ceilDiv(items, Abi.VECTOR_ITEMS);
+            long vectors = Math.ceilDiv(items, backend.isa().lanes());
             if (cost <= SHORT_CYCLES && vectors <= SHORT_CYCLES && cost * vectors <= SHORT_CYCLES) {
                 itemsPerHeapCall = inPlace == 0 ? 0 : items;
                 prepare(0);
                 run(0, 0, items);
             } else {
-                long safeItems = Math.max(1, HeapCall.MAX_CYCLES / cost) * Abi.VECTOR_ITEMS;
+                long safeItems =
+                        Math.max(1, HeapCall.MAX_CYCLES / cost) * backend.isa().lanes();
                 itemsPerHeapCall = inPlace == 0 ? 0 : safeItems;
                 job.run(items, kernel.pace(cost), safeItems);
             }

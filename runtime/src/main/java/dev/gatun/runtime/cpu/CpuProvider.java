@@ -4,6 +4,7 @@ import dev.gatun.runtime.backend.Backend;
 import dev.gatun.runtime.backend.Provider;
 import dev.gatun.runtime.lanes.LaneSettings;
 import dev.gatun.x86.Features;
+import dev.gatun.x86.Isa;
 import java.util.Optional;
 
 /** Finds out whether this machine can run the x86 compiler's code. */
@@ -31,7 +32,7 @@ public final class CpuProvider implements Provider {
 
     @Override
     public Backend open(int ordinal, LaneSettings lanes) {
-        return new CpuBackend(this, lanes);
+        return new CpuBackend(this, Isa.AVX2, lanes);
     }
 
     static Optional<String> probe(String system, String architecture) {

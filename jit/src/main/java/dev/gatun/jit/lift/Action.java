@@ -27,8 +27,9 @@ sealed interface Action {
     /** Calls a method of a string builder that holds the first operand, and gives what it holds then. */
     record Edit(Method method) implements Action {
         @Override
+        @SuppressWarnings("UnnecessaryStringBuilder") // It is the receiver of the reflective call.
         public Object run(@Nullable Object[] operands) throws ReflectiveOperationException {
-            Object builder = new StringBuilder(String.valueOf(operands[0]));
+            StringBuilder builder = new StringBuilder(String.valueOf(operands[0]));
             method.invoke(builder, Arrays.copyOfRange(operands, 1, operands.length));
             return builder.toString();
         }

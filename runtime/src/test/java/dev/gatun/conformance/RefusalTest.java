@@ -81,6 +81,7 @@ class RefusalTest extends DeviceSuite {
     }
 
     @Test
+    @SuppressWarnings("AssignmentExpression") // Each kernel has to be on one line.
     void objectsThatEscapeAreRefused() {
         Counter[] kept = new Counter[3];
         refused("escape", line(), i -> (kept[i] = new Counter()).count);

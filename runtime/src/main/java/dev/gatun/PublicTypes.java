@@ -35,6 +35,7 @@ enum PublicTypes implements ApiTypes {
             case PLANE -> IndexKernel2D.class;
             case VOLUME -> IndexKernel3D.class;
             case LONG_LINE -> LongIndexKernel.class;
+            case GRID -> throw new IllegalArgumentException("a grid has no index kernel");
         };
     }
 

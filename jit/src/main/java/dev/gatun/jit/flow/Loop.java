@@ -51,10 +51,17 @@ public final class Loop {
         return size;
     }
 
+    public boolean has(Op op) {
+        for (Block block : blocks) {
+            if (block.has(op)) return true;
+        }
+        return false;
+    }
+
     public boolean writesMemory() {
         for (Block block : blocks) {
             for (Node node : block.nodes()) {
-                if (node.op().form() == Op.Form.WRITE) return true;
+                if (node.op().changesMemory()) return true;
             }
         }
         return false;

@@ -63,8 +63,7 @@ public final class Verifier {
 
     private static boolean isWellTyped(Node node) {
         Type type = node.type();
-        if (node.arity() == 0) return false;
-        Type first = node.operand(0).type();
+        Type first = node.arity() == 0 ? Type.VOID : node.operand(0).type();
         Type bool = Type.BOOL.shapedLike(first);
         return switch (node.op().form()) {
             case LEAF -> false;
@@ -77,12 +76,36 @@ public final class Verifier {
             case CAST -> node.arity() == 1 && isCast(node.op(), type, first);
             case READ, WRITE -> node.arity() >= 2 && isAccess(node);
             case CHECK -> first == Type.BOOL && node.arity() <= FaultRecord.WORDS;
+            case ATOMIC -> node.arity() == 2 + node.atomic().valueCount() && first == Type.I64 && isAtomic(node);
+            case ORDERED -> type == node.op().orderedResult() && isOrdered(node);
+        };
+    }
+
+    private static boolean isAtomic(Node node) {
+        Type value = node.element().type();
+        for (int k = 2; k < node.arity(); k++) {
+            if (node.operand(k).type() != value) return false;
+        }
+        Op op = node.atomic().op();
+        return node.operand(1).type().isInteger()
+                && node.element().bytes() >= 4
+                && node.type() == node.atomic().result(node.element())
+                && (op == null || isDefinedOn(op, value));
+    }
+
+    private static boolean isOrdered(Node node) {
+        return switch (node.op()) {
+            case SHARE -> takes(node, Type.I64);
+            case BALLOT -> takes(node, Type.BOOL);
+            case SHUFFLE -> takes(node, Type.I32, Type.I32);
+            default -> takes(node);
         };
     }
 
     private static boolean isDefinedOn(Op op, Type type) {
         return switch (op) {
             case NOT -> type.isBool();
+            case PERMUTE -> type == Type.VI32;
             case AND, OR, XOR -> type.isBool() || type.isInteger();
             case NEG, SQRT, FLOOR, CEIL, RINT -> type.isFloating();
             case MUL_HIGH, REM, LEADING_ZEROS, BIT_COUNT, RECIPROCAL, BELOW -> type.isInteger();
@@ -94,6 +117,8 @@ public final class Verifier {
         boolean numbers = to.isVector() == from.isVector() && !to.isBool() && !from.isBool();
         return switch (op) {
             case CONVERT -> numbers;
+            case TO_HALF -> numbers && from.scalar() == Type.F32 && to.scalar() == Type.I32;
+            case FROM_HALF -> numbers && from.scalar() == Type.I32 && to.scalar() == Type.F32;
             case BITCAST -> numbers && to.bits() == from.bits();
             case SPLAT -> !from.isVector() && to == from.vector();
             case STASH -> from.isVector() && to == Type.I64;
@@ -105,11 +130,11 @@ public final class Verifier {
     private static boolean isAccess(Node node) {
         Type index = node.operand(1).type();
         Type value = node.element().type();
-        if (!index.isInteger() || index.isVector() != (node.op() == Op.GATHER)) return false;
+        if (!index.isInteger() || index.isVector() != (node.op() == Op.GATHER || node.op() == Op.SCATTER)) return false;
         return switch (node.op()) {
             case LOAD -> takes(node, Type.I64, index) && node.type() == value;
             case STORE -> takes(node, Type.I64, index, value);
-            case STORE_RUN -> takes(node, Type.I64, index, value.vector(), Type.VBOOL);
+            case STORE_RUN, SCATTER -> takes(node, Type.I64, index, value.vector(), Type.VBOOL);
             default -> takes(node, Type.I64, index, Type.VBOOL) && node.type() == value.vector();
         };
     }

@@ -49,6 +49,13 @@ public final class Block {
         return nodes;
     }
 
+    public boolean has(Op op) {
+        for (Node node : nodes) {
+            if (node.op() == op) return true;
+        }
+        return false;
+    }
+
     public void append(Node node) {
         node.setBlock(this);
         nodes.add(node);

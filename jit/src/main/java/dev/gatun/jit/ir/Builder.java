@@ -1,5 +1,7 @@
 package dev.gatun.jit.ir;
 
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Appends operations to a block, folding each as it is made. */
@@ -95,6 +97,47 @@ public class Builder {
         return pure(Op.BITCAST, type.shapedLike(value.type()), value);
     }
 
+    /** The bits of a number, as an int or a long. */
+    public final Node bitsOf(Node value) {
+        return bitcast(value.type().isWide() ? Type.I64 : Type.I32, value);
+    }
+
+    /** Starts a loop whose header has a parameter for each of these values, and returns that header. */
+    public final Block enterLoop(Node... initial) {
+        Block header = function.newBlock();
+        header.setCold(block.isCold());
+        block.jump(header).addAll(List.of(initial));
+        for (Node value : initial) header.addParameter(value.type());
+        block = header;
+        return header;
+    }
+
+    /** Builds a loop that runs its body for 0, 1 and so on, below a count. */
+    public final void repeat(Node count, Consumer<Node> body) {
+        Block header = enterLoop(constant(count.type(), 0));
+        Node counter = header.parameters().getFirst();
+        Block done = fork(op(Op.LT, counter, count));
+        body.accept(counter);
+        Node next = op(Op.ADD, counter, 1);
+        block.jump(header).add(next);
+        block = done;
+    }
+
+    /** Builds code that runs only if the condition holds. */
+    public final void when(Node condition, Runnable body) {
+        if (condition.isConstant()) {
+            if (condition.immediate() != 0) body.run();
+            return;
+        }
+        Block skipped = fork(condition);
+        body.run();
+        Block join = function.newBlock();
+        join.setCold(skipped.isCold());
+        block.jump(join);
+        skipped.jump(join);
+        block = join;
+    }
+
     public final Node pure(Op op, Type type, Node... operands) {
         Node folded = Folder.fold(this, op, type, operands);
         return folded != null ? folded : add(function.node(op, type, 0, null, operands, position));
@@ -108,10 +151,24 @@ public class Builder {
         access(Op.STORE, Type.VOID, element, address, index, value);
     }
 
-    /** Any operation that reads or writes memory. */
+    /** Any operation that reads or writes global memory, but for an atomic one. */
     public final Node access(Op op, Type type, Element element, Node... operands) {
+        return access(op, type, element, Region.GLOBAL, operands);
+    }
+
+    public final Node access(Op op, Type type, Element element, Region region, Node... operands) {
         if (op.form() == Op.Form.WRITE) operands[2] = Folder.storedPart(element, operands[2]);
-        return add(function.node(op, type, 0, element, operands, position));
+        return add(function.node(op, type, Node.immediateOf(region, null), element, operands, position));
+    }
+
+    public final Node atomic(Atomic atomic, Element element, Region region, Node... operands) {
+        long immediate = Node.immediateOf(region, atomic);
+        return add(function.node(Op.ATOMIC, atomic.result(element), immediate, element, operands, position));
+    }
+
+    /** An operation of the form {@link Op.Form#ORDERED}. The site is 0 for those that cannot fault. */
+    public final Node ordered(Op op, int site, Node... operands) {
+        return add(function.node(op, op.orderedResult(), site, null, operands, position));
     }
 
     /** A check whose first operand is the condition, and whose others are reported if it fails. */
@@ -124,7 +181,9 @@ public class Builder {
     public final Node like(Node node, Node... operands) {
         position = node.position();
         if (node.op() == Op.CHECK) return check((int) node.immediate(), operands);
-        if (node.op().accessesMemory()) return access(node.op(), node.type(), node.element(), operands);
+        if (node.op().form() == Op.Form.ORDERED) return ordered(node.op(), (int) node.immediate(), operands);
+        if (node.op() == Op.ATOMIC) return atomic(node.atomic(), node.element(), node.region(), operands);
+        if (node.op().accessesMemory()) return access(node.op(), node.type(), node.element(), node.region(), operands);
         return pure(node.op(), node.type(), operands);
     }
 

@@ -9,17 +9,24 @@ import org.jspecify.annotations.Nullable;
 
 /** A graph of blocks. The first is the entry, which has no parameters and which no edge leads to. */
 public final class Function {
+    public static final int SIZED_AT_LAUNCH = -1;
     private final String name;
-    private final Space space;
+    private final Setting setting;
     private final List<Block> blocks = new ArrayList<>();
     private final List<byte[]> tables = new ArrayList<>();
     private final Map<Type, Map<Op, Map<Long, Node>>> leaves = new EnumMap<>(Type.class);
     private int nodeCount;
     private int blockCount;
+    private int sharedBytes;
+    private int privateBytes;
 
     public Function(String name, Space space) {
+        this(name, Setting.of(space));
+    }
+
+    public Function(String name, Setting setting) {
         this.name = name;
-        this.space = space;
+        this.setting = setting;
         blocks.add(new Block(this, blockCount++));
     }
 
@@ -28,7 +35,37 @@ public final class Function {
     }
 
     public Space space() {
-        return space;
+        return setting.space();
+    }
+
+    public Setting setting() {
+        return setting;
+    }
+
+    /** The size of {@link Region#SHARED}, or {@link #SIZED_AT_LAUNCH}. */
+    public int sharedBytes() {
+        return sharedBytes;
+    }
+
+    public void setSharedBytes(int bytes) {
+        sharedBytes = bytes;
+    }
+
+    /** The size of {@link Region#PRIVATE}. */
+    public int privateBytes() {
+        return privateBytes;
+    }
+
+    public void setPrivateBytes(int bytes) {
+        privateBytes = bytes;
+    }
+
+    /** Whether any block holds the operation. */
+    public boolean has(Op op) {
+        for (Block block : blocks) {
+            if (block.has(op)) return true;
+        }
+        return false;
     }
 
     public Block entry() {
@@ -89,9 +126,11 @@ public final class Function {
         return new Node(nodeCount++, op, type, immediate, element, operands, position);
     }
 
-    /** A function with the same name, space and tables, and an empty entry. */
+    /** A function with the same name, setting, regions and tables, and an empty entry. */
     public Function emptyCopy() {
-        Function copy = new Function(name, space);
+        Function copy = new Function(name, setting);
+        copy.sharedBytes = sharedBytes;
+        copy.privateBytes = privateBytes;
         copy.tables.addAll(tables);
         return copy;
     }

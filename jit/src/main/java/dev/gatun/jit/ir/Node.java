@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class Node {
     static final Node[] NONE = {};
 
+    private static final Region[] REGIONS = Region.values();
+    private static final Atomic[] ATOMICS = Atomic.values();
+
     private final int id;
     private final Op op;
     private final Type type;
@@ -60,6 +63,22 @@ public final class Node {
     /** What a memory access moves. */
     public Element element() {
         return Objects.requireNonNull(element);
+    }
+
+    /** Where a memory access goes. */
+    public Region region() {
+        return REGIONS[(int) immediate % REGIONS.length];
+    }
+
+    /** What an {@link Op#ATOMIC} does. */
+    public Atomic atomic() {
+        return ATOMICS[(int) immediate / REGIONS.length];
+    }
+
+    /** The immediate of a memory access. */
+    @SuppressWarnings("EnumOrdinal") // The text form has the names.
+    static long immediateOf(Region region, @Nullable Atomic atomic) {
+        return region.ordinal() + (atomic == null ? 0L : (long) atomic.ordinal() * REGIONS.length);
     }
 
     @Nullable

@@ -15,6 +15,10 @@ public enum Op {
     ADDRESS(Form.LEAF, 0),
     /** The item's coordinate in the dimension that the immediate numbers. */
     INDEX(Form.LEAF, 0),
+    /** The group's coordinate in the dimension that the immediate numbers. */
+    GROUP(Form.LEAF, 0),
+    /** Where the item is in its group, in the sense that the immediate has in {@link Setting}. */
+    LOCAL(Form.LEAF, 0),
     /** The address of the function's constant table that the immediate numbers. */
     TABLE(Form.LEAF, 0),
     /** A block's parameter. */
@@ -70,12 +74,39 @@ public enum Op {
     /** The same bits as another type of the same width. */
     BITCAST(Form.CAST, 1),
 
+    /** A float rounded to binary16, whose bits are extended as a short's are. */
+    TO_HALF(Form.CAST, 4),
+    /** The float for the binary16 in the low bits of an int. */
+    FROM_HALF(Form.CAST, 4),
+
     /** Address, index. */
     LOAD(Form.READ, 12),
     /** Address, index, value. */
     STORE(Form.WRITE, 12),
     /** Condition, values. Unless the condition holds, records the site in the immediate and the values, and ends the item. */
     CHECK(Form.CHECK, 2),
+    /** Address, index, and the values that its {@link Atomic} takes. The element is 32 or 64 bits wide. */
+    ATOMIC(Form.ATOMIC, 400),
+    /** Orders the item's accesses before it and after it, for all items. */
+    FENCE(Form.ORDERED, 40),
+    /** Whether an item of this launch is known to have faulted. */
+    FAULTED(Form.ORDERED, 2),
+    /** A number of bytes: gives the address of that much {@link Region#SHARED} memory. No emitter has it. */
+    SHARE(Form.ORDERED, 0),
+    /**
+     * Waits for the items of the group that have not ended. If one waits at a barrier with another site in its immediate,
+     * that may be recorded as a fault, whose value is the other site.
+     */
+    BARRIER(Form.ORDERED, 10),
+    /**
+     * A bit for each member: each item of the subgroup that has not ended and does not wait at a barrier. If members come
+     * to different ones of this and the next two operations, the site in the immediate is recorded as a fault.
+     */
+    MEMBERS(Form.ORDERED, 2),
+    /** A bit for each member whose operand holds. */
+    BALLOT(Form.ORDERED, 3),
+    /** An int, a place in the subgroup: the int of the member there, or an unspecified one if there is none. */
+    SHUFFLE(Form.ORDERED, 4),
 
     // The rest belong to the SIMD form.
 
@@ -87,6 +118,8 @@ public enum Op {
     SPLAT(Form.CAST, 2),
     /** Lane 0 of the operand. */
     FIRST(Form.CAST, 2),
+    /** Two vectors of ints. Each lane gets the first's lane that the second names, modulo the number of lanes. */
+    PERMUTE(Form.BINARY, 2),
     /** An int with one bit for each lane of a mask. */
     MASK_BITS(Form.CAST, 2),
     /** The address of a copy of the vector's lanes, which nothing writes to. */
@@ -96,7 +129,9 @@ public enum Op {
     /** Address, scalar index, value, mask: lane k stores the element at index + k. */
     STORE_RUN(Form.WRITE, 2),
     /** Scalar address, vector of indexes, mask. */
-    GATHER(Form.READ, 12);
+    GATHER(Form.READ, 12),
+    /** Scalar address, vector of indexes, value, mask. The lowest lane stores first. */
+    SCATTER(Form.WRITE, 16);
 
     /** What operands an operation takes, and what it does besides giving a value. */
     public enum Form {
@@ -113,7 +148,10 @@ public enum Op {
         CAST,
         READ,
         WRITE,
-        CHECK
+        CHECK,
+        ATOMIC,
+        /** It depends on other items, so it is never moved, merged or dropped. */
+        ORDERED
     }
 
     private final Form form;
@@ -139,11 +177,35 @@ public enum Op {
     }
 
     public boolean hasEffect() {
-        return form == Form.WRITE || form == Form.CHECK;
+        return form == Form.WRITE || form == Form.ATOMIC || hasNumber();
+    }
+
+    /** Whether the immediate is a plain number, such as a site. */
+    boolean hasNumber() {
+        return form == Form.CHECK || form == Form.ORDERED;
+    }
+
+    /** Whether a load after it may give something else than the same load before it. */
+    public boolean changesMemory() {
+        return form == Form.WRITE || form == Form.ATOMIC || this == FENCE || this == BARRIER;
+    }
+
+    /** The type that an operation of the form {@link Form#ORDERED} gives. */
+    public Type orderedResult() {
+        return switch (this) {
+            case FAULTED -> Type.BOOL;
+            case SHARE -> Type.I64;
+            default -> isCollective() ? Type.I32 : Type.VOID;
+        };
+    }
+
+    /** Whether the members of a subgroup do it together. */
+    public boolean isCollective() {
+        return this == MEMBERS || this == BALLOT || this == SHUFFLE;
     }
 
     public boolean accessesMemory() {
-        return form == Form.READ || form == Form.WRITE;
+        return form == Form.READ || form == Form.WRITE || form == Form.ATOMIC;
     }
 
     @Override

@@ -31,7 +31,7 @@ public final class Parser {
         try {
             Deque<String> header = words(lines.getFirst());
             if (!header.pop().equals("function")) throw new IllegalArgumentException("expected 'function'");
-            Parser parser = new Parser(new Function(header.pop(), named(Space.class, header.pop())));
+            Parser parser = new Parser(new Function(header.pop(), setting(header)));
             for (String line : lines) parser.declare(line);
             for (number = 1; number < lines.size(); number++) parser.line(lines.get(number));
             return parser.function;
@@ -39,6 +39,14 @@ public final class Parser {
             String reason = e instanceof IllegalArgumentException ? e.getMessage() : "something is missing";
             throw new IllegalArgumentException("line " + (number + 1) + ": " + reason, e);
         }
+    }
+
+    private static Setting setting(Deque<String> words) {
+        Space space = named(Space.class, words.pop());
+        int[] sizes = {1, 1, 1, 1};
+        for (int k = 0; space == Space.GRID && k < sizes.length; k++) sizes[k] = Integer.parseInt(words.pop());
+        return new Setting(
+                space, sizes[0], sizes[1], sizes[2], sizes[3], words.contains("fast"), words.contains("unchecked"));
     }
 
     private static Deque<String> words(String line) {
@@ -77,6 +85,8 @@ public final class Parser {
         String first = words.pop();
         switch (first) {
             case "table" -> function.tables().add(HexFormat.of().parseHex(words.pop()));
+            case "shared" -> function.setSharedBytes(Integer.parseInt(words.pop()));
+            case "private" -> function.setPrivateBytes(Integer.parseInt(words.pop()));
             case "return" -> block.clearExits();
             case "jump" -> block.jump(block(words.pop())).addAll(operands(words));
             case "branch" -> {
@@ -98,10 +108,15 @@ public final class Parser {
     }
 
     private Node node(String name, Type type, Deque<String> words) {
-        Op op = named(Op.class, before(name, '.'));
-        String suffix = name.substring(name.indexOf('.') + 1);
-        Element element = op.accessesMemory() ? named(Element.class, suffix) : null;
-        long immediate = op == Op.CHECK ? Long.parseLong(suffix) : 0;
+        Deque<String> parts = words(name.replace('.', ' '));
+        Op op = named(Op.class, parts.pop());
+        Element element = null;
+        long immediate = op.hasNumber() ? Long.parseLong(parts.pop()) : 0;
+        if (op.accessesMemory()) {
+            element = named(Element.class, parts.pop());
+            Atomic atomic = op == Op.ATOMIC ? named(Atomic.class, parts.pop()) : null;
+            immediate = Node.immediateOf(parts.isEmpty() ? Region.GLOBAL : named(Region.class, parts.pop()), atomic);
+        }
         Node node = function.node(op, type, immediate, element, operands(words).toArray(Node.NONE), null);
         block.append(node);
         return node;

@@ -55,7 +55,16 @@ public final class Printer {
             }
         }
         text.append("function ").append(function.name()).append(' ');
-        text.append(function.space().name().toLowerCase(Locale.ROOT)).append('\n');
+        text.append(name(function.space()));
+        Setting setting = function.setting();
+        if (setting.space() == Space.GRID) {
+            for (int k : new int[] {0, 1, 2, Setting.LANE}) text.append(' ').append(setting.extent(k));
+        }
+        text.append(setting.fastMath() ? " fast" : "").append(setting.unchecked() ? " unchecked\n" : "\n");
+        if (function.sharedBytes() != 0)
+            text.append("shared ").append(function.sharedBytes()).append('\n');
+        if (function.privateBytes() != 0)
+            text.append("private ").append(function.privateBytes()).append('\n');
         for (byte[] table : function.tables()) {
             text.append("table ").append(HexFormat.of().formatHex(table)).append('\n');
         }
@@ -72,9 +81,15 @@ public final class Printer {
             if (node.type() != Type.VOID)
                 text.append(use(node)).append(':').append(node.type()).append(" = ");
             text.append(node.op());
-            if (node.op().accessesMemory()) text.append('.').append(node.element());
-            if (node.op() == Op.CHECK) text.append('.').append(node.immediate());
-            text.append(' ').append(uses(List.of(node.operands()))).append('\n');
+            if (node.op().accessesMemory()) {
+                text.append('.').append(node.element());
+                if (node.op() == Op.ATOMIC) text.append('.').append(name(node.atomic()));
+                if (node.region() != Region.GLOBAL) text.append('.').append(name(node.region()));
+            }
+            if (node.op().hasNumber()) text.append('.').append(node.immediate());
+            text.append(node.arity() == 0 ? "" : " ")
+                    .append(uses(List.of(node.operands())))
+                    .append('\n');
         }
         if (block.branches()) {
             text.append("  branch ").append(use(block.condition())).append(", ");
@@ -83,6 +98,10 @@ public final class Printer {
             text.append(block.exits().isEmpty() ? "  return" : "  jump " + edge(block.exit(0)));
         }
         text.append('\n');
+    }
+
+    private static String name(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
     }
 
     private String edge(Edge edge) {

@@ -5,7 +5,9 @@ public enum Space {
     LINE(1, Type.I32),
     PLANE(2, Type.I32),
     VOLUME(3, Type.I32),
-    LONG_LINE(1, Type.I64);
+    LONG_LINE(1, Type.I64),
+    /** Groups of items. The extents count groups. */
+    GRID(3, Type.I32);
 
     /** The slots that hold width, height and depth, as longs. An extent that the space lacks is 1. */
     public static final int EXTENT_SLOTS = 3;

@@ -127,7 +127,7 @@ final class Simplify extends Builder {
 
     @Override
     protected Node add(Node node) {
-        if (node.op().form() == Op.Form.WRITE) epoch = ++epochs;
+        if (node.op().changesMemory()) epoch = ++epochs;
         if (node.op().hasEffect()) return super.add(node);
         Key key = new Key(node, node.op().isPure() ? 0 : epoch);
         Node older = numbered.get(key);

@@ -41,7 +41,7 @@ final class Unroll {
         int room = FUNCTION_BUDGET - function.size();
         boolean changed = false;
         for (Loop loop : loops.all()) {
-            if (!loop.isInnermost()) continue;
+            if (!loop.isInnermost() || !keepsItemsInStep(loops, loop)) continue;
             Estimate estimate = estimate(loops, loop, Math.min(MOST_TRIPS, COPY_BUDGET / loop.size()) + 1);
             if (estimate != null && estimate.size() <= Math.min(LOOP_BUDGET, Math.max(room, loop.size()))) {
                 peel(loops, loop, estimate.passes());
@@ -61,12 +61,23 @@ final class Unroll {
         if (function.size() > FUNCTION_BUDGET) return false;
         boolean changed = false;
         for (Loop loop : loops.all()) {
-            if (loop.isInnermost() && loop.size() <= PEELED_SIZE && repeatsAnAccess(loops, loop)) {
+            boolean small = loop.isInnermost() && loop.size() <= PEELED_SIZE;
+            if (small && !loop.has(Op.BARRIER) && repeatsAnAccess(loops, loop)) {
                 peel(loops, loop, 1);
                 changed = true;
             }
         }
         return changed;
+    }
+
+    /** Whether items that meet at a barrier of a constant loop are in the same iteration, and so in the same copy. */
+    private static boolean keepsItemsInStep(Loops loops, Loop loop) {
+        for (Block block : loop.blocks()) {
+            if (!block.has(Op.BARRIER)) continue;
+            if (loops.exits(loop).size() > 1
+                    || !loops.flow().dominates(block, loops.backEdge(loop).source())) return false;
+        }
+        return true;
     }
 
     private static boolean repeatsAnAccess(Loops loops, Loop loop) {

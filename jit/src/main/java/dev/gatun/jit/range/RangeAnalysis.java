@@ -8,6 +8,7 @@ import dev.gatun.jit.ir.Edge;
 import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Region;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.ir.Type;
 import java.util.ArrayDeque;
@@ -91,7 +92,9 @@ final class RangeAnalysis {
     }
 
     private long cost(Node node) {
-        if (node.op().accessesMemory() && erratic.get(node.operand(1).id())) return CACHE_MISS;
+        boolean global = node.op().accessesMemory() && node.region() == Region.GLOBAL;
+        if (global && erratic.get(node.operand(1).id()))
+            return CACHE_MISS + node.op().cost();
         return (long) node.op().cost() * (node.type().isWide() ? 2 : 1);
     }
 
@@ -116,7 +119,7 @@ final class RangeAnalysis {
         }
         for (Node node : block.nodes()) {
             for (int k = 0; k < node.arity(); k++) {
-                if (node.op() == Op.LOAD || erratic.get(node.operand(k).id())) erratic.set(node.id());
+                if (!node.op().isPure() || erratic.get(node.operand(k).id())) erratic.set(node.id());
             }
             if (node.op() == Op.CHECK) {
                 failures.put(node, witness(node.operand(0), false, DEPTH));
@@ -228,7 +231,9 @@ final class RangeAnalysis {
         if (current[value.id()] < 0) {
             if (invariants.has(value)) {
                 current[value.id()] = rules.input(value);
-            } else if (value.op() == Op.INDEX) {
+            } else if (value.op() == Op.LOCAL) {
+                current[value.id()] = rules.between(0, function.setting().extent((int) value.immediate()) - 1L);
+            } else if (value.op() == Op.INDEX || value.op() == Op.GROUP) {
                 current[value.id()] = rules.add(Rule.Kind.COORDINATE, true, extents[(int) value.immediate()], 0);
             } else {
                 current[value.id()] = rules.any(value.type().isWide());

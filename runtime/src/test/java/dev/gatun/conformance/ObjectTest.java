@@ -144,7 +144,7 @@ class ObjectTest extends DeviceSuite {
             same(i -> out[i] = switch (i % 3 == 0 ? mark : i % 3 == 1 ? Mark.STAR : Mark.CROSS) {
                 case DOT -> 1;
                 case CROSS -> i;
-                case STAR -> 10 * mark.compareTo(Mark.CROSS);
+                case STAR -> 10 * Integer.signum(mark.compareTo(Mark.CROSS));
             });
         }
     }

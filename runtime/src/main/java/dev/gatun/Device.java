@@ -3,6 +3,7 @@ package dev.gatun;
 import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.runtime.backend.Backend;
+import dev.gatun.runtime.backend.Groups;
 import dev.gatun.runtime.launch.Allocation;
 import dev.gatun.runtime.launch.Cleanup;
 import dev.gatun.runtime.launch.Launcher;
@@ -28,7 +29,7 @@ import java.util.Objects;
  *
  * <h2 id="launches">Launches</h2>
  *
- * Each {@code forEach} method runs its kernel once for every item of a range, in any order, and returns when all have
+ * Each {@code forEach} and {@code launch} method runs its kernel once for every item of a range, in any order, and returns when all have
  * run. A range without items does nothing. If an item faults, the launch throws what the JVM would throw for it, and
  * other items may or may not have run; what they wrote to Java arrays is kept.
  *
@@ -37,6 +38,8 @@ import java.util.Objects;
  * turn.
  */
 public final class Device implements AutoCloseable {
+    private static final KernelOption[] NO_OPTIONS = {};
+
     private final Backend backend;
     private final Launcher launcher;
     private final Cleaner.Cleanable cleanable;
@@ -116,6 +119,21 @@ public final class Device implements AutoCloseable {
         return new DeviceInfo(backend.name(), backend.description());
     }
 
+    /** {@return the most items that a group may have} */
+    public int maxGroupSize() {
+        return Groups.MAX_SIZE;
+    }
+
+    /** {@return the most bytes that the shared arrays of a group may take together} */
+    public int maxSharedBytes() {
+        return backend.maxSharedBytes();
+    }
+
+    /** {@return the number of items in a full {@link Subgroup}} */
+    public int subgroupSize() {
+        return backend.subgroupSize();
+    }
+
     /**
      * <a href="#launches">Launches</a> a kernel over the indices from 0 to {@code n - 1}, and waits for it.
      *
@@ -127,10 +145,25 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if the device fails
      */
     public void forEach(long n, IndexKernel kernel) {
+        forEach(n, kernel, NO_OPTIONS);
+    }
+
+    /**
+     * <a href="#launches">Launches</a> a kernel over the indices from 0 to {@code n - 1} with options, and waits for it.
+     *
+     * @param n the number of items
+     * @param kernel what to do for each item
+     * @param options what the compiler may give up for speed
+     * @throws IllegalArgumentException if {@code n} is negative or above {@link Integer#MAX_VALUE}, or the kernel uses an array of another device
+     * @throws IllegalStateException if this device, or an array that the kernel uses, is closed
+     * @throws KernelCompileException if the kernel cannot be compiled
+     * @throws DeviceException if the device fails
+     */
+    public void forEach(long n, IndexKernel kernel, KernelOption... options) {
         if (n > Integer.MAX_VALUE) {
             throw new IllegalArgumentException(n + " items are too many for an int index: use forEachLong");
         }
-        launch(kernel, Space.LINE, notNegative("number of items", n), 1, 1);
+        run(kernel, Space.LINE, notNegative("number of items", n), 1, 1, options);
     }
 
     /**
@@ -145,7 +178,23 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if the device fails
      */
     public void forEach(long width, long height, IndexKernel2D kernel) {
-        launch(kernel, Space.PLANE, intExtent("width", width), intExtent("height", height), 1);
+        forEach(width, height, kernel, NO_OPTIONS);
+    }
+
+    /**
+     * <a href="#launches">Launches</a> a kernel over a rectangle with options, and waits for it.
+     *
+     * @param width the number of columns; neighbours in memory should be neighbours in a row
+     * @param height the number of rows
+     * @param kernel what to do for each item
+     * @param options what the compiler may give up for speed
+     * @throws IllegalArgumentException if an extent is negative or above {@link Integer#MAX_VALUE}, or the kernel uses an array of another device
+     * @throws IllegalStateException if this device, or an array that the kernel uses, is closed
+     * @throws KernelCompileException if the kernel cannot be compiled
+     * @throws DeviceException if the device fails
+     */
+    public void forEach(long width, long height, IndexKernel2D kernel, KernelOption... options) {
+        run(kernel, Space.PLANE, intExtent("width", width), intExtent("height", height), 1, options);
     }
 
     /**
@@ -161,12 +210,29 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if the device fails
      */
     public void forEach(long width, long height, long depth, IndexKernel3D kernel) {
+        forEach(width, height, depth, kernel, NO_OPTIONS);
+    }
+
+    /**
+     * <a href="#launches">Launches</a> a kernel over a box with options, and waits for it.
+     *
+     * @param width the number of columns; neighbours in memory should be neighbours in a row
+     * @param height the number of rows
+     * @param depth the number of layers
+     * @param kernel what to do for each item
+     * @param options what the compiler may give up for speed
+     * @throws IllegalArgumentException if an extent is negative or above {@link Integer#MAX_VALUE}, their product is above {@link Long#MAX_VALUE}, or the kernel uses an array of another device
+     * @throws IllegalStateException if this device, or an array that the kernel uses, is closed
+     * @throws KernelCompileException if the kernel cannot be compiled
+     * @throws DeviceException if the device fails
+     */
+    public void forEach(long width, long height, long depth, IndexKernel3D kernel, KernelOption... options) {
         long layer = intExtent("width", width) * intExtent("height", height);
         if (intExtent("depth", depth) > 0 && layer > Long.MAX_VALUE / depth) {
             throw new IllegalArgumentException(
                     "A range of " + width + " x " + height + " x " + depth + " has more items than a long can count");
         }
-        launch(kernel, Space.VOLUME, width, height, depth);
+        run(kernel, Space.VOLUME, width, height, depth, options);
     }
 
     /**
@@ -180,7 +246,60 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if the device fails
      */
     public void forEachLong(long n, LongIndexKernel kernel) {
-        launch(kernel, Space.LONG_LINE, notNegative("number of items", n), 1, 1);
+        forEachLong(n, kernel, NO_OPTIONS);
+    }
+
+    /**
+     * <a href="#launches">Launches</a> a kernel over the {@code long} indices from 0 to {@code n - 1} with options, and waits for it.
+     *
+     * @param n the number of items
+     * @param kernel what to do for each item
+     * @param options what the compiler may give up for speed
+     * @throws IllegalArgumentException if {@code n} is negative, or the kernel uses an array of another device
+     * @throws IllegalStateException if this device, or an array that the kernel uses, is closed
+     * @throws KernelCompileException if the kernel cannot be compiled
+     * @throws DeviceException if the device fails
+     */
+    public void forEachLong(long n, LongIndexKernel kernel, KernelOption... options) {
+        run(kernel, Space.LONG_LINE, notNegative("number of items", n), 1, 1, options);
+    }
+
+    /**
+     * <a href="#launches">Launches</a> a kernel over groups of items that can work together, and waits for it.
+     *
+     * @param grid the number of groups and the size of each
+     * @param kernel what to do for each item
+     * @throws IllegalArgumentException if a group has more than {@link #maxGroupSize()} items or needs more than {@link #maxSharedBytes()} of shared arrays, or the kernel uses an array of another device
+     * @throws IllegalStateException if this device, or an array that the kernel uses, is closed, or items wait for each other at different places
+     * @throws KernelCompileException if the kernel cannot be compiled
+     * @throws DeviceException if the device fails
+     */
+    public void launch(Grid grid, GroupKernel kernel) {
+        launch(grid, kernel, NO_OPTIONS);
+    }
+
+    /**
+     * <a href="#launches">Launches</a> a kernel over groups of items with options, and waits for it.
+     *
+     * @param grid the number of groups and the size of each
+     * @param kernel what to do for each item
+     * @param options what the compiler may give up for speed
+     * @throws IllegalArgumentException if a group has more than {@link #maxGroupSize()} items or needs more than {@link #maxSharedBytes()} of shared arrays, or the kernel uses an array of another device
+     * @throws IllegalStateException if this device, or an array that the kernel uses, is closed, or items wait for each other at different places
+     * @throws KernelCompileException if the kernel cannot be compiled
+     * @throws DeviceException if the device fails
+     */
+    public void launch(Grid grid, GroupKernel kernel, KernelOption... options) {
+        Groups groups = grid.groups();
+        if (groups.size() > maxGroupSize()) {
+            throw new IllegalArgumentException("A group of " + grid.describeSize()
+                    + " items is too large: the limit on " + name() + " is " + maxGroupSize());
+        }
+        try {
+            launcher.launch(Objects.requireNonNull(kernel, "kernel"), groups, KernelOption.bits(options));
+        } finally {
+            Reference.reachabilityFence(this);
+        }
     }
 
     /**
@@ -322,6 +441,54 @@ public final class Device implements AutoCloseable {
     }
 
     /**
+     * {@return a new array of binary16 zeros on this device}
+     *
+     * @param length the number of elements
+     * @throws IllegalArgumentException if the length is negative, or more than any machine can address
+     * @throws IllegalStateException if this device is closed
+     * @throws DeviceException if the device is out of memory
+     */
+    public HalfArray halves(long length) {
+        return new HalfArray(this, allocate(HalfArray.class, Element.SHORT, length));
+    }
+
+    /**
+     * {@return an array of binary16 numbers on this device, each the nearest to a {@code float}}
+     *
+     * @param values the elements
+     * @throws IllegalStateException if this device is closed
+     * @throws DeviceException if the device is out of memory
+     */
+    public HalfArray halves(float[] values) {
+        short[] bits = HalfArray.encode(values);
+        return filled(halves(bits.length), bits);
+    }
+
+    /**
+     * {@return a new array of bfloat16 zeros on this device}
+     *
+     * @param length the number of elements
+     * @throws IllegalArgumentException if the length is negative, or more than any machine can address
+     * @throws IllegalStateException if this device is closed
+     * @throws DeviceException if the device is out of memory
+     */
+    public BFloat16Array bfloat16s(long length) {
+        return new BFloat16Array(this, allocate(BFloat16Array.class, Element.SHORT, length));
+    }
+
+    /**
+     * {@return an array of bfloat16 numbers on this device, each the nearest to a {@code float}}
+     *
+     * @param values the elements
+     * @throws IllegalStateException if this device is closed
+     * @throws DeviceException if the device is out of memory
+     */
+    public BFloat16Array bfloat16s(float[] values) {
+        short[] bits = BFloat16Array.encode(values);
+        return filled(bfloat16s(bits.length), bits);
+    }
+
+    /**
      * Refuses new work, waits for the launches that have begun, then closes this device's arrays and releases its code
      * and threads. Closing it again does nothing more. Called from inside a kernel on {@code jvm}, it does not wait.
      */
@@ -338,9 +505,10 @@ public final class Device implements AutoCloseable {
         return name();
     }
 
-    private void launch(Object kernel, Space space, long width, long height, long depth) {
+    private void run(Object kernel, Space space, long width, long height, long depth, KernelOption[] options) {
         try {
-            launcher.forEach(Objects.requireNonNull(kernel, "kernel"), space, width, height, depth);
+            launcher.forEach(
+                    Objects.requireNonNull(kernel, "kernel"), space, width, height, depth, KernelOption.bits(options));
         } finally {
             Reference.reachabilityFence(this);
         }

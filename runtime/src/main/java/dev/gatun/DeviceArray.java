@@ -1,7 +1,9 @@
 package dev.gatun;
 
+import dev.gatun.jit.ir.Element;
 import dev.gatun.runtime.launch.Allocation;
 import dev.gatun.runtime.launch.Cleanup;
+import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.lang.reflect.Array;
@@ -11,8 +13,8 @@ import java.util.Objects;
  * An array of primitives in the memory of one {@link Device}, which only that device's kernels may use. It may have more
  * than 2<sup>31</sup> elements.
  *
- * <p>A kernel may call {@link #length()} and the {@code get} and {@code set} methods of the subclasses. The host may call
- * every method, from any thread. On a GPU each {@code get} or {@code set} from the host is a transfer of some
+ * <p>A kernel may call {@link #length()} and the methods of the subclasses that take an index. The host may call every
+ * method, from any thread. On a GPU each access to an element from the host is a transfer or, if atomic, a launch of some
  * microseconds, so move many elements with {@link #copyFrom} and {@link #copyTo}.
  *
  * <p>The memory is freed when the array or its device is closed, or some time after the array becomes unreachable.
@@ -20,7 +22,7 @@ import java.util.Objects;
  * @param <A> the Java array type with the same elements
  */
 public abstract sealed class DeviceArray<A> implements AutoCloseable
-        permits ByteArray, ShortArray, IntArray, LongArray, FloatArray, DoubleArray {
+        permits ByteArray, ShortArray, IntArray, LongArray, FloatArray, DoubleArray, HalfArray, BFloat16Array {
     /** The longest Java array that every JVM can make. */
     private static final int MAX_JAVA_LENGTH = Integer.MAX_VALUE - 8;
 
@@ -118,6 +120,17 @@ public abstract sealed class DeviceArray<A> implements AutoCloseable
     final long load(long index, int bytes) {
         try {
             return allocation.load(index, bytes);
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    final long atomic(AtomicOp op, Element element, long index, long operand, long expected) {
+        try {
+            MemorySegment memory = allocation.viewFor(index);
+            return memory == null
+                    ? op.inKernel(this, index, operand, expected)
+                    : op.on(memory, element, index, operand, expected);
         } finally {
             Reference.reachabilityFence(this);
         }

@@ -4,6 +4,7 @@ import dev.gatun.jit.Kernel;
 import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.lift.Intrinsics;
+import dev.gatun.runtime.backend.GroupItem;
 import dev.gatun.runtime.launch.Allocation;
 import dev.gatun.runtime.launch.ApiTypes;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,11 @@ enum PublicTypes implements ApiTypes {
             case LONG_LINE -> LongIndexKernel.class;
             case GRID -> throw new IllegalArgumentException("a grid has no index kernel");
         };
+    }
+
+    @Override
+    public void call(Object body, GroupItem item) {
+        ((GroupKernel) body).run(new WorkItem(item));
     }
 
     @Override

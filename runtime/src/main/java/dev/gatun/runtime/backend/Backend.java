@@ -10,6 +10,16 @@ public sealed interface Backend permits CompiledBackend, JavaBackend {
 
     String description();
 
+    /** The default is what a core's second-level cache holds on every processor with AVX2. */
+    default int maxSharedBytes() {
+        return 256 << 10;
+    }
+
+    /** A power of two, up to 32. */
+    default int subgroupSize() {
+        return 32;
+    }
+
     /** Returns memory that is already zero for every thread and channel. The size may be 0. */
     Buffer allocate(long bytes);
 

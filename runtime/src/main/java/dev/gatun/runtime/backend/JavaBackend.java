@@ -6,4 +6,7 @@ import dev.gatun.jit.ir.Space;
 public non-sealed interface JavaBackend extends Backend {
     /** Runs every item of a range that has some, inside a {@link KernelScope}, and throws the first exception. */
     void run(Object body, Space space, long width, long height, long depth, InitialiserCheck initialisers);
+
+    /** Likewise for groups. Their items wait on virtual threads, so the calling thread must not be pinned to its carrier. */
+    void run(Object body, Groups groups, GroupItem.Caller caller, InitialiserCheck initialisers);
 }

@@ -1,5 +1,7 @@
 package dev.gatun.runtime.backend;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Marks the threads that are running a kernel as plain Java.
  *
@@ -7,22 +9,36 @@ package dev.gatun.runtime.backend;
  * for itself, and it may go on using an array that was closed after its launch began.
  */
 public final class KernelScope {
-    private static final ThreadLocal<Boolean> INSIDE = new ThreadLocal<>();
+    /** What a launch does when one of its items may be waiting for another. */
+    public interface Watch {
+        /** May let other items run, and ends the item, by throwing, if its launch has failed. */
+        void mayBeWaiting();
+    }
+
+    private static final ThreadLocal<@Nullable Watch> INSIDE = new ThreadLocal<>();
 
     private KernelScope() {}
 
     public static boolean isInside() {
-        return Boolean.TRUE.equals(INSIDE.get());
+        return INSIDE.get() != null;
+    }
+
+    /** Comes before each atomic access, since a loop of those may never end by itself. */
+    public static void mayBeWaiting() {
+        Watch watch = INSIDE.get();
+        if (watch != null) {
+            watch.mayBeWaiting();
+        }
     }
 
     /** Returns the value to pass to {@link #exit}. */
-    public static boolean enter() {
-        boolean outer = isInside();
-        INSIDE.set(true);
+    public static @Nullable Watch enter(Watch watch) {
+        Watch outer = INSIDE.get();
+        INSIDE.set(watch);
         return outer;
     }
 
-    public static void exit(boolean outer) {
+    public static void exit(@Nullable Watch outer) {
         INSIDE.set(outer);
     }
 }

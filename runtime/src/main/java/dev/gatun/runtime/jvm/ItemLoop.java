@@ -19,7 +19,7 @@ final class ItemLoop implements Work {
     /** Nothing bounds an item's time here, so a launch starts with no more than a compiled one would: one vector. */
     private static final int FIRST_ITEMS = 16;
 
-    private static final ClassValue<Pace> PACES = new ClassValue<>() {
+    static final ClassValue<Pace> PACES = new ClassValue<>() {
         @Override
         protected Pace computeValue(Class<?> type) {
             return new Pace();
@@ -27,6 +27,7 @@ final class ItemLoop implements Work {
     };
 
     private final Job job;
+    private final Failure failure = new Failure();
     private @Nullable Object body;
     private @Nullable InitialiserCheck initialisers;
     private boolean spread;
@@ -47,6 +48,7 @@ final class ItemLoop implements Work {
         this.height = height;
         try {
             job.run(width * height * depth, PACES.get(body.getClass()), FIRST_ITEMS);
+            failure.rethrow();
             if (spread) {
                 initialisers.settle();
             }
@@ -64,13 +66,17 @@ final class ItemLoop implements Work {
     @Override
     public boolean run(int lane, long begin, long end) {
         Object kernel = Objects.requireNonNull(body);
-        boolean outer = KernelScope.enter();
+        KernelScope.Watch outer = KernelScope.enter(failure);
         try {
             switch (space) {
                 case LINE -> runLine((IndexKernel) kernel, (int) begin, (int) end);
                 case LONG_LINE -> runLongLine((LongIndexKernel) kernel, begin, end);
                 case PLANE, VOLUME -> runRows(kernel, begin, end);
+                case GRID -> throw new IllegalArgumentException("Groups need a GroupLaunch");
             }
+        } catch (Throwable thrown) {
+            failure.record(thrown);
+            return false;
         } finally {
             KernelScope.exit(outer);
         }

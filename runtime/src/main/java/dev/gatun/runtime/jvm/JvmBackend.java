@@ -2,6 +2,8 @@ package dev.gatun.runtime.jvm;
 
 import dev.gatun.jit.ir.Space;
 import dev.gatun.runtime.backend.Buffer;
+import dev.gatun.runtime.backend.GroupItem;
+import dev.gatun.runtime.backend.Groups;
 import dev.gatun.runtime.backend.InitialiserCheck;
 import dev.gatun.runtime.backend.JavaBackend;
 import dev.gatun.runtime.lanes.LaneSettings;
@@ -45,6 +47,16 @@ final class JvmBackend implements JavaBackend {
         } finally {
             loops.give(loop);
         }
+    }
+
+    @Override
+    public void run(Object body, Groups groups, GroupItem.Caller caller, InitialiserCheck initialisers) {
+        new GroupLaunch(this, body, groups, caller, initialisers).run(lanes);
+    }
+
+    @Override
+    public int subgroupSize() {
+        return provider.subgroupSize();
     }
 
     @Override

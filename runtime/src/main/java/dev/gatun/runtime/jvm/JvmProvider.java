@@ -7,6 +7,22 @@ import java.util.Optional;
 
 /** The device that every machine has. */
 public final class JvmProvider implements Provider {
+    private final int subgroupSize;
+
+    /** Subgroups are as large as a GPU's, so that a kernel written for one can be debugged here. */
+    public JvmProvider() {
+        this(32);
+    }
+
+    /** The size is a power of two, up to 32. */
+    public JvmProvider(int subgroupSize) {
+        this.subgroupSize = subgroupSize;
+    }
+
+    int subgroupSize() {
+        return subgroupSize;
+    }
+
     @Override
     public String name() {
         return "jvm";

@@ -8,7 +8,7 @@ import java.util.concurrent.locks.LockSupport;
  * <p>Yielding is cheap, but the scheduler tends to pick the same thread again while others wait in its other queues. So
  * now and then the thread takes a <em>break</em>, a short park, which leaves the carrier nothing to do but look there.
  */
-final class Breaks {
+public final class Breaks {
     /** Enough to be off the carrier before the timer fires. With the waking, a break costs about 0.1 ms. */
     private static final long BREAK_NANOS = 20_000;
 
@@ -20,13 +20,13 @@ final class Breaks {
     private long busySince;
 
     /** Notes when the thread was last off its carrier. */
-    void restart(long nanoTime) {
+    public void restart(long nanoTime) {
         busySince = nanoTime;
     }
 
     /** Yields, or takes a break if one is due: sooner if the launch may be using every carrier. An interrupt stays set. */
     @SuppressWarnings("ThreadPriorityCheck") // The yield is a courtesy, and nothing depends on it.
-    void shareCarrier(boolean crowded) {
+    public void shareCarrier(boolean crowded) {
         Thread thread = Thread.currentThread();
         if (!thread.isVirtual()) {
             return;

@@ -50,6 +50,21 @@ public final class Allocation extends Resource {
         }
     }
 
+    /** Checks an index, and returns the memory, or null if the host cannot address it. */
+    public @Nullable MemorySegment viewFor(long index) {
+        MemorySegment memory = view;
+        if (memory == null) {
+            beginUse();
+            try {
+                memory = openView();
+            } finally {
+                endUse();
+            }
+        }
+        Objects.checkIndex(index, length);
+        return memory;
+    }
+
     /** The Java array must be of this array's element type. */
     public void copyFrom(Object source) {
         beginUse();

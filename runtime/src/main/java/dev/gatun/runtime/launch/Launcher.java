@@ -5,6 +5,7 @@ import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.runtime.backend.Backend;
 import dev.gatun.runtime.backend.CompiledBackend;
+import dev.gatun.runtime.backend.Groups;
 import dev.gatun.runtime.backend.InitialiserCheck;
 import dev.gatun.runtime.backend.JavaBackend;
 import dev.gatun.runtime.backend.KernelScope;
@@ -19,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 public final class Launcher extends Resource {
     /** 256 TiB, which is past the usual 47 bits of address, and far from overflowing any sum of sizes. */
     private static final long MAX_BYTES = 1L << 48;
+
+    /** The bits of a launch's options. */
+    public static final int FAST_MATH = 1;
+
+    public static final int UNCHECKED_INDEXING = 2;
 
     private final Backend backend;
     private final ApiTypes types;
@@ -47,7 +53,7 @@ public final class Launcher extends Resource {
     }
 
     /** Runs a kernel and waits. The extents are not negative, their product fits a long, and unused ones are 1. */
-    public void forEach(Object body, Space space, long width, long height, long depth) {
+    public void forEach(Object body, Space space, long width, long height, long depth, int options) {
         beginUse();
         try {
             if (width == 0 || height == 0 || depth == 0) {
@@ -59,6 +65,28 @@ public final class Launcher extends Resource {
                 runAsJava((JavaBackend) backend, body, space, width, height, depth);
             }
         } finally {
+            endUse();
+        }
+    }
+
+    /** Runs a kernel over groups whose size is within the limit, and waits. */
+    public void launch(Object body, Groups groups, int options) {
+        beginUse();
+        Claims claims = new Claims();
+        try {
+            if (groups.count() == 0 || groups.size() == 0) {
+                return;
+            }
+            if (!(backend instanceof JavaBackend java)) {
+                throw new KernelCompileException(backend.name() + " cannot run groups");
+            }
+            CapturedValues.claim(body, claims, inventory, types);
+            inventory.watch(claims);
+            claims.awaitTurn();
+            java.run(body, groups, types, new InitialiserCheck());
+        } finally {
+            inventory.unwatch(claims);
+            claims.release();
             endUse();
         }
     }

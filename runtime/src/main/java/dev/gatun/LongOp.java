@@ -1,0 +1,18 @@
+package dev.gatun;
+
+import java.io.Serializable;
+
+/**
+ * A function of a {@code long} that a kernel may capture, and that is then compiled into it.
+ *
+ * <p>The interface is {@link Serializable} only because the JDK hides the code of any other lambda.
+ */
+@FunctionalInterface
+public interface LongOp extends Serializable {
+    /**
+     * {@return the result}
+     *
+     * @param value the operand
+     */
+    long apply(long value);
+}

@@ -62,7 +62,7 @@ public final class Stubs {
     }
 
     private static Image assemble(List<Instruction> code) {
-        Assembler assembler = new Assembler();
+        Assembler assembler = new Assembler(Isa.AVX2);
         for (Instruction instruction : code) assembler.emit(instruction);
         return new Image(assembler.finish(new byte[0]), 0);
     }

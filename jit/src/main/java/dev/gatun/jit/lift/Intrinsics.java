@@ -53,6 +53,8 @@ public final class Intrinsics {
                     (b, x) -> b.convert(Type.I32, b.op(Op.LEADING_ZEROS, x)));
             add(integer, "numberOfTrailingZeros", "(" + t + ")I", (b, x) -> b.convert(Type.I32, b.trailingZeros(x[0])));
         }
+        add(Float.class, "floatToFloat16", "(F)S", (b, x) -> b.pure(Op.TO_HALF, Type.I32, x));
+        add(Float.class, "float16ToFloat", "(S)F", (b, x) -> b.pure(Op.FROM_HALF, Type.F32, x));
         bitcast(Float.class, "floatToRawIntBits", "(F)I", Type.I32);
         bitcast(Float.class, "intBitsToFloat", "(I)F", Type.F32);
         bitcast(Double.class, "doubleToRawLongBits", "(D)J", Type.I64);

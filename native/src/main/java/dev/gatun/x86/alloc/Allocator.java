@@ -1,6 +1,7 @@
 package dev.gatun.x86.alloc;
 
 import dev.gatun.x86.machine.Address;
+import dev.gatun.x86.machine.Bank;
 import dev.gatun.x86.machine.Form;
 import dev.gatun.x86.machine.Instruction;
 import dev.gatun.x86.machine.MachineBlock;
@@ -32,7 +33,7 @@ public final class Allocator {
     private MachineBlock block;
     private int position;
     /** The registers that the current instruction reads. */
-    private int pinned;
+    private long pinned;
 
     private Allocator(Program program) {
         this.program = program;
@@ -89,8 +90,8 @@ public final class Allocator {
         pinned = 0;
         Assignment before = atEnd.get(model.source().number);
         now = before.copy();
-        for (int rest = now.occupied(); rest != 0; rest &= rest - 1) {
-            int register = Integer.numberOfTrailingZeros(rest);
+        for (long rest = now.occupied(); rest != 0; rest &= rest - 1) {
+            int register = Long.numberOfTrailingZeros(rest);
             if (!liveness.isLiveIn(block, now.valueIn(register))) now.free(register);
         }
         if (block.loopEnd != null) makeRoomForLoop(block.loopEnd);
@@ -117,19 +118,22 @@ public final class Allocator {
      * count as saved, so that evicting one inside the loop needs no store there.
      */
     private void makeRoomForLoop(MachineBlock last) {
-        int[] wanted = new int[2];
-        for (int number = block.number; number <= last.number && Math.min(wanted[0], wanted[1]) < 16; number++) {
+        int[] wanted = new int[Bank.values().length];
+        for (int number = block.number; number <= last.number && Math.min(wanted[0], wanted[1]) < 32; number++) {
             MachineBlock inside = program.blocks().get(number);
-            for (int parameter : inside.parameters) wanted[program.isVector(parameter) ? 1 : 0]++;
+            for (int parameter : inside.parameters)
+                wanted[program.bank(parameter).ordinal()]++;
             for (Instruction instruction : inside.instructions) {
-                if (Registers.isVirtual(instruction.result)) wanted[program.isVector(instruction.result) ? 1 : 0]++;
+                if (Registers.isVirtual(instruction.result))
+                    wanted[program.bank(instruction.result).ordinal()]++;
             }
         }
-        for (int rest = now.occupied(); rest != 0; rest &= rest - 1) {
-            int register = Integer.numberOfTrailingZeros(rest);
+        for (long rest = now.occupied(); rest != 0; rest &= rest - 1) {
+            int register = Long.numberOfTrailingZeros(rest);
             int value = now.valueIn(register);
             now.put(register, value, true);
-            boolean tight = Integer.bitCount(free(value)) < wanted[program.isVector(value) ? 1 : 0];
+            boolean tight =
+                    Long.bitCount(free(value)) < wanted[program.bank(value).ordinal()];
             if (tight && !liveness.isUsedIn(block, value)) now.free(register);
         }
     }
@@ -137,7 +141,7 @@ public final class Allocator {
     /** Loads what the loop uses ahead of it, while that leaves it some registers to work in. */
     private void loadForLoop() {
         for (int value : liveness.liveIn(block)) {
-            if (Integer.bitCount(free(value)) > 4
+            if (Long.bitCount(free(value)) > 4
                     && now.registerOf(value) == Registers.NONE
                     && liveness.isUsedIn(block, value)) {
                 now.put(choose(value, Registers.NONE), value, true);
@@ -158,19 +162,22 @@ public final class Allocator {
         for (int k = 0; k < values.length; k++) {
             values[k] = instruction.read(k);
             int register = Registers.isVirtual(values[k]) ? now.registerOf(values[k]) : Registers.NONE;
-            if (register != Registers.NONE) pinned |= 1 << register;
+            if (register != Registers.NONE) pinned |= 1L << register;
         }
         Address address = instruction.address;
         if (address != null) {
             instruction.at(new Address(
                     inRegister(address.base()), inRegister(address.index()), address.scale(), address.displacement()));
         }
+        instruction.mask = inRegister(instruction.mask);
         int fromMemory = -1;
         for (int k = 0; k < inputs.length; k++) {
             if (form.field(form.operandOfInput(k)) == 'M' && address == null) fromMemory = k;
             else if (k > 0 || !form.isTied()) inputs[k] = inRegister(inputs[k]);
         }
-        if (fromMemory >= 0 && isInMemory(inputs[fromMemory]) && slots.isReadable(inputs[fromMemory])) {
+        if (fromMemory >= 0
+                && isInMemory(inputs[fromMemory])
+                && slots.isReadable(inputs[fromMemory], instruction.opcode)) {
             slots.read(inputs[fromMemory], instruction);
             inputs[fromMemory] = Registers.NONE;
         } else if (fromMemory >= 0) {
@@ -207,7 +214,7 @@ public final class Allocator {
         int register = now.registerOf(value);
         if (register == Registers.NONE || !dies(value)) {
             int source = register;
-            if (source != Registers.NONE) pinned |= 1 << source;
+            if (source != Registers.NONE) pinned |= 1L << source;
             register = take(instruction.result);
             block.instructions.add(
                     source == Registers.NONE ? slots.load(register, value) : Instruction.move(register, source));
@@ -232,7 +239,7 @@ public final class Allocator {
             block.instructions.add(slots.load(register, value));
             now.put(register, value, true);
         }
-        pinned |= 1 << register;
+        pinned |= 1L << register;
         return register;
     }
 
@@ -250,11 +257,11 @@ public final class Allocator {
     /** The preferred register if it is free, or another free one, or else the one that can best be spared. */
     private int choose(int value, int preferred) {
         if (preferred != Registers.NONE && isFree(preferred)) return preferred;
-        if (free(value) != 0) return Integer.numberOfTrailingZeros(free(value));
+        if (free(value) != 0) return Long.numberOfTrailingZeros(free(value));
         int best = Registers.NONE;
         long furthest = -1;
-        for (int rest = registersFor(value) & ~pinned; rest != 0; rest &= rest - 1) {
-            int register = Integer.numberOfTrailingZeros(rest);
+        for (long rest = registersFor(value) & ~pinned; rest != 0; rest &= rest - 1) {
+            int register = Long.numberOfTrailingZeros(rest);
             int held = now.valueIn(register);
             // A value that needs no store is the cheaper one to lose.
             long distance = (long) distance(held) * (now.isInSlot(held) ? 2 : 1);
@@ -274,11 +281,11 @@ public final class Allocator {
         return (now.occupied() >> register & 1) == 0;
     }
 
-    private int free(int value) {
+    private long free(int value) {
         return registersFor(value) & ~now.occupied();
     }
 
-    private int registersFor(int value) {
-        return program.isVector(value) ? Registers.VECTOR : Registers.GENERAL;
+    private long registersFor(int value) {
+        return program.bank(value).allocatable(program.isa());
     }
 }

@@ -8,8 +8,8 @@ import dev.gatun.x86.machine.Registers;
  */
 final class Assignment {
     private final int[] values = new int[Registers.FIRST_VIRTUAL];
-    private int occupied;
-    private int saved;
+    private long occupied;
+    private long saved;
 
     Assignment copy() {
         Assignment copy = new Assignment();
@@ -20,7 +20,7 @@ final class Assignment {
     }
 
     /** One bit for each register that holds a value. */
-    int occupied() {
+    long occupied() {
         return occupied;
     }
 
@@ -29,8 +29,8 @@ final class Assignment {
     }
 
     int registerOf(int value) {
-        for (int rest = occupied; rest != 0; rest &= rest - 1) {
-            if (values[Integer.numberOfTrailingZeros(rest)] == value) return Integer.numberOfTrailingZeros(rest);
+        for (long rest = occupied; rest != 0; rest &= rest - 1) {
+            if (values[Long.numberOfTrailingZeros(rest)] == value) return Long.numberOfTrailingZeros(rest);
         }
         return Registers.NONE;
     }
@@ -42,11 +42,11 @@ final class Assignment {
 
     void put(int register, int value, boolean isSaved) {
         values[register] = value;
-        occupied |= 1 << register;
-        saved = isSaved ? saved | 1 << register : saved & ~(1 << register);
+        occupied |= 1L << register;
+        saved = isSaved ? saved | 1L << register : saved & ~(1L << register);
     }
 
     void free(int register) {
-        occupied &= ~(1 << register);
+        occupied &= ~(1L << register);
     }
 }

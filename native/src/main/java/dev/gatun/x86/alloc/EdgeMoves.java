@@ -1,6 +1,7 @@
 package dev.gatun.x86.alloc;
 
 import dev.gatun.x86.machine.Address;
+import dev.gatun.x86.machine.Bank;
 import dev.gatun.x86.machine.Instruction;
 import dev.gatun.x86.machine.MachineBlock;
 import dev.gatun.x86.machine.Program;
@@ -74,18 +75,18 @@ final class EdgeMoves {
         for (int to : List.copyOf(sources.keySet())) unwind(to);
         while (!sources.isEmpty()) {
             int start = sources.keySet().iterator().next();
-            boolean vector = isVector(start);
-            // The spare vector register also carries moves from slot to slot, so a cycle of vectors may wait in memory.
+            Bank bank = program.bank(start);
+            // A bank's one spare register also carries moves from slot to slot, so its cycle may wait in memory.
             boolean inMemory = false;
             int last = start;
             while (true) {
                 int from = Objects.requireNonNull(sources.get(last));
-                inMemory |= vector && Registers.isVirtual(from);
+                inMemory |= bank != Bank.GENERAL && Registers.isVirtual(from);
                 if (from == start) break;
                 last = from;
             }
-            int spare = vector ? Registers.SPARE_VECTOR : Registers.RDX;
-            Address waiting = inMemory ? program.reserve(Program.VECTOR_BYTES) : null;
+            int spare = bank == Bank.GENERAL ? Registers.RDX : bank.spare();
+            Address waiting = inMemory ? program.reserve(bank.bytes(program.isa())) : null;
             move(spare, start);
             if (waiting != null) out.add(Instruction.store(waiting, spare));
             sources.remove(last);
@@ -107,17 +108,13 @@ final class EdgeMoves {
         }
     }
 
-    private boolean isVector(int place) {
-        return Registers.isVirtual(place) ? program.isVector(place) : place >= Registers.FIRST_VECTOR;
-    }
-
     private void move(int to, int from) {
         if (!Registers.isVirtual(to)) {
             out.add(Registers.isVirtual(from) ? slots.load(to, from) : Instruction.move(to, from));
         } else if (!Registers.isVirtual(from)) {
             out.add(slots.store(to, from));
         } else {
-            int spare = isVector(to) ? Registers.SPARE_VECTOR : Registers.RAX;
+            int spare = program.bank(to).spare();
             move(spare, from);
             move(to, spare);
         }

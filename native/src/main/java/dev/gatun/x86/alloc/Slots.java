@@ -3,6 +3,7 @@ package dev.gatun.x86.alloc;
 import dev.gatun.x86.machine.Address;
 import dev.gatun.x86.machine.Instruction;
 import dev.gatun.x86.machine.MachineBlock;
+import dev.gatun.x86.machine.Opcode;
 import dev.gatun.x86.machine.Program;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -42,15 +43,21 @@ final class Slots {
     }
 
     /** Whether an instruction can take the value as its memory operand. */
-    boolean isReadable(int value) {
+    boolean isReadable(int value, Opcode opcode) {
         Program.Source source = program.source(value);
-        return source == null || source.memory() != null;
+        if (source == null) return true;
+        int sizes = source.elementSizes();
+        return source.memory() != null
+                && (sizes == 0 || (sizes & opcode.encoding(program.isa()).broadcastBytes()) != 0);
     }
 
     /** Makes the value the instruction's memory operand. */
     Instruction read(int value, Instruction instruction) {
         Program.Source source = program.source(value);
-        if (source != null) return instruction.at(Objects.requireNonNull(source.memory()));
+        if (source != null) {
+            instruction.broadcast = source.elementSizes() != 0;
+            return instruction.at(Objects.requireNonNull(source.memory()));
+        }
         read.set(value);
         return use(value, instruction);
     }
@@ -77,14 +84,14 @@ final class Slots {
         List<Integer> values = new ArrayList<>();
         for (int value = read.nextSetBit(0); value >= 0; value = read.nextSetBit(value + 1)) values.add(value);
         values.sort(Comparator.comparingInt(value -> definedAt[value]));
-        // The shared slots of each size, by the position after which they are free.
-        List<TreeMap<Long, Address>> shared = List.of(new TreeMap<>(), new TreeMap<>());
+        // The shared slots of each bank, by the position after which they are free.
+        List<TreeMap<Long, Address>> shared = List.of(new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
         for (int value : values) {
             boolean shares = definedAt[value] > 0 && liveness.isLocal(value);
-            TreeMap<Long, Address> pool = shared.get(program.isVector(value) ? 1 : 0);
+            TreeMap<Long, Address> pool = shared.get(program.bank(value).ordinal());
             Address slot = shares && !pool.isEmpty() && pool.firstKey() >> 32 < definedAt[value] - 1L
                     ? Objects.requireNonNull(pool.pollFirstEntry()).getValue()
-                    : program.reserve(program.isVector(value) ? Program.VECTOR_BYTES : Long.BYTES);
+                    : program.reserve(program.bank(value).bytes(program.isa()));
             if (shares) pool.put((long) liveness.lastUse(value) << 32 | value, slot);
             for (Instruction user : Objects.requireNonNull(users.get(value))) stores.remove(user.at(slot));
         }

@@ -1,7 +1,9 @@
 package dev.gatun.x86.encode;
 
+import dev.gatun.x86.Isa;
 import dev.gatun.x86.machine.Address;
 import dev.gatun.x86.machine.Condition;
+import dev.gatun.x86.machine.Encoding;
 import dev.gatun.x86.machine.Form;
 import dev.gatun.x86.machine.Instruction;
 import dev.gatun.x86.machine.Opcode;
@@ -14,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes instructions from their rows in {@link Opcode}, and resolves jumps and references to constants. */
-public final class Assembler {
+public final class Assembler implements Output {
     private static final int[] PREFIXES = {0, 0x66, 0xf3, 0xf2};
     private static final int CONSTANTS = -1;
 
@@ -25,16 +27,24 @@ public final class Assembler {
     private final List<Fixup> fixups = new ArrayList<>();
     private ByteBuffer code = ByteBuffer.allocate(1024).order(ByteOrder.LITTLE_ENDIAN);
 
+    private final Isa isa;
+
+    public Assembler(Isa isa) {
+        this.isa = isa;
+    }
+
+    @Override
     public int newLabel() {
         labels.add(0);
         return labels.size() - 1;
     }
 
+    @Override
     public void place(int label) {
         labels.set(label, code.position());
     }
 
-    /** Jumps if the condition holds, and always if it is null. */
+    @Override
     public void jump(@Nullable Condition condition, int label) {
         if (condition != null) put(0x0f);
         put(condition == null ? 0xe9 : 0x80 + condition.code());
@@ -42,7 +52,7 @@ public final class Assembler {
         put(0, 4);
     }
 
-    /** Pads with instructions that do nothing. */
+    @Override
     public void align(int bytes) {
         for (int gap = -code.position() & (bytes - 1); gap > 0; gap = -code.position() & (bytes - 1)) {
             if (gap >= 8) put(0x841f0f, 8);
@@ -51,8 +61,9 @@ public final class Assembler {
         }
     }
 
+    @Override
     public void emit(Instruction instruction) {
-        Opcode.Encoding encoding = instruction.opcode.encoding();
+        Encoding encoding = instruction.opcode.encoding(isa);
         Form form = instruction.opcode.form();
         Address address = instruction.address;
         int reg = encoding.extension();
@@ -61,23 +72,27 @@ public final class Assembler {
         int inOpcode = Registers.NONE;
         int inImmediate = Registers.NONE;
         for (int k = 0; k < form.operandCount(); k++) {
-            int register =
-                    k == 0 && form.hasResult() ? instruction.result : instruction.inputs[k - form.operandOfInput(0)];
-            if (register == Registers.NONE) continue;
+            if (instruction.operand(k) == Registers.NONE) continue;
+            int register = Registers.number(instruction.operand(k));
             switch (form.field(k)) {
-                case 'R' -> reg = register & 15;
-                case 'V' -> vvvv = register & 15;
-                case 'I' -> inImmediate = register & 15;
-                case 'O' -> inOpcode = register & 15;
-                default -> rm = register & 15;
+                case 'R' -> reg = register;
+                case 'V' -> vvvv = register;
+                case 'I' -> inImmediate = register;
+                case 'O' -> inOpcode = register;
+                default -> rm = register;
             }
         }
-        int base = address != null ? address.base() : Math.max(rm, inOpcode);
-        int index = address != null ? address.index() : Registers.NONE;
-        prefixes(encoding, instruction.wide || encoding.w(), high(reg) << 2 | high(index) << 1 | high(base), vvvv);
+        int base = Math.max(address != null ? address.base() : Math.max(rm, inOpcode), 0);
+        int index = address != null && address.index() != Registers.NONE ? Registers.number(address.index()) : 0;
+        boolean evex = encoding.scheme() == Encoding.Scheme.EVEX;
+        // EVEX has the fifth bit of a register in r/m where an index has its fourth, and an index's beside vvvv.
+        int rxb = (reg & 8) >> 1 | (index & 8) >> 2 | (base & 16) >> 3 | (base & 8) >> 3;
+        if (evex) evex(instruction, encoding, rxb << 1 | reg >> 4, vvvv | (index & 16));
+        else prefixes(encoding, instruction.wide || encoding.w(), rxb, vvvv);
         Condition condition = instruction.condition;
         put(encoding.code() + (condition != null ? condition.code() : 0) + (Math.max(inOpcode, 0) & 7));
-        if (address != null) memory(reg & 7, address, encoding.immediateBytes() + (inImmediate >= 0 ? 1 : 0));
+        int unit = evex ? encoding.memoryBytes(instruction) : 1;
+        if (address != null) memory(reg & 7, address, unit, encoding.immediateBytes() + (inImmediate >= 0 ? 1 : 0));
         else if (rm >= 0) put(0xc0 | (reg & 7) << 3 | (rm & 7));
         if (inImmediate >= 0) put(inImmediate << 4);
         put(instruction.immediate, encoding.immediateBytes());
@@ -96,14 +111,22 @@ public final class Assembler {
         return image;
     }
 
-    private static int high(int register) {
-        return register < 0 ? 0 : register >> 3 & 1;
+    /** {@code high} has the bits R, X, B and R'. */
+    private void evex(Instruction instruction, Encoding encoding, int high, int vvvv) {
+        put(0x62);
+        put((~high & 15) << 4 | encoding.map());
+        put((encoding.w() ? 0x80 : 0) | (~vvvv & 15) << 3 | 4 | encoding.prefix());
+        put((encoding.zeroes(instruction) ? 0x80 : 0)
+                | encoding.length() << 5
+                | (instruction.broadcast ? 0x10 : 0)
+                | (~vvvv & 16) >> 1
+                | (instruction.mask == Registers.NONE ? 0 : Registers.number(instruction.mask)));
     }
 
     /** Writes all that comes before the opcode byte. {@code rxb} has the fourth bits of reg, index and base. */
-    private void prefixes(Opcode.Encoding encoding, boolean w, int rxb, int vvvv) {
-        if (encoding.vex()) {
-            int last = (~vvvv & 15) << 3 | (encoding.is256() ? 4 : 0) | encoding.prefix();
+    private void prefixes(Encoding encoding, boolean w, int rxb, int vvvv) {
+        if (encoding.scheme() == Encoding.Scheme.VEX) {
+            int last = (~vvvv & 15) << 3 | encoding.length() << 2 | encoding.prefix();
             if (!w && (rxb & 3) == 0 && encoding.map() == 1) {
                 put(0xc5);
                 put((~rxb & 4) << 5 | last);
@@ -114,13 +137,15 @@ public final class Assembler {
             }
             return;
         }
+        if (encoding.locked()) put(0xf0);
         if (encoding.prefix() != 0) put(PREFIXES[encoding.prefix()]);
         // Without a REX prefix, the byte registers 4 to 7 would be AH to BH.
-        if (w || rxb != 0 || encoding.byteRegister()) put(0x40 | (w ? 8 : 0) | rxb);
+        if (w || rxb != 0 || encoding.sizes().rm() == 1) put(0x40 | (w ? 8 : 0) | rxb);
         if (encoding.map() != 0) put(0x0f);
     }
 
-    private void memory(int reg, Address address, int bytesAfter) {
+    /** A displacement of one byte counts in units of the given size. */
+    private void memory(int reg, Address address, int unit, int bytesAfter) {
         int displacement = address.displacement();
         if (address.base() == Registers.NONE) {
             put(reg << 3 | 5);
@@ -131,7 +156,8 @@ public final class Assembler {
         // The low bits of RBP and R13 mean "no base" without a displacement, and those of RSP and R12 mean "SIB
         // follows".
         int base = address.base() & 7;
-        int mode = displacement == 0 && base != Registers.RBP ? 0 : displacement == (byte) displacement ? 1 : 2;
+        byte units = (byte) (displacement / unit);
+        int mode = displacement == 0 && base != Registers.RBP ? 0 : units * unit == displacement ? 1 : 2;
         if (address.index() == Registers.NONE && base != Registers.RSP) {
             put(mode << 6 | reg << 3 | base);
         } else {
@@ -139,7 +165,8 @@ public final class Assembler {
             put(mode << 6 | reg << 3 | Registers.RSP);
             put(Integer.numberOfTrailingZeros(address.scale()) << 6 | index << 3 | base);
         }
-        put(displacement, mode == 2 ? 4 : mode);
+        if (mode == 2) put(displacement, 4);
+        else put(units, mode);
     }
 
     private void put(long value, int bytes) {

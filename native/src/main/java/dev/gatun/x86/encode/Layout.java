@@ -18,41 +18,45 @@ import org.jspecify.annotations.Nullable;
 public final class Layout {
     private static final List<Integer> CALLEE_SAVED = List.of(Registers.RBX, Registers.RBP, 12, 13, 14, 15);
 
-    private final Assembler assembler = new Assembler();
+    private final Output output;
     /** The forward edges with moves that do not fall through, by the label at which they are written out of line. */
     private final TreeMap<Integer, MachineBlock.Exit> detours = new TreeMap<>();
 
-    private Layout() {}
+    private Layout(Output output) {
+        this.output = output;
+    }
 
-    public static byte[] encode(Program program) {
-        Layout layout = new Layout();
+    public static void write(Program program, Output output) {
+        Layout layout = new Layout(output);
         List<MachineBlock> order = new ArrayList<>(program.blocks());
         order.sort(Comparator.comparing(block -> block.cold));
         // A block's number is its label.
-        for (int k = 0; k < order.size(); k++) layout.assembler.newLabel();
-        for (int register : CALLEE_SAVED) layout.assembler.emit(new Instruction(Opcode.PUSH, Registers.NONE, register));
+        for (int k = 0; k < order.size(); k++) layout.output.newLabel();
+        for (int register : CALLEE_SAVED) layout.output.emit(new Instruction(Opcode.PUSH, Registers.NONE, register));
         for (int k = 0; k < order.size(); k++)
             layout.block(order.get(k), k + 1 < order.size() ? order.get(k + 1) : null);
         while (!layout.detours.isEmpty()) {
             Map.Entry<Integer, MachineBlock.Exit> detour = Objects.requireNonNull(layout.detours.pollFirstEntry());
-            layout.assembler.place(detour.getKey());
+            layout.output.setCold(
+                    detour.getValue().source().cold || detour.getValue().target().cold);
+            layout.output.place(detour.getKey());
             layout.take(detour.getValue(), null);
         }
-        return layout.assembler.finish(program.constants());
     }
 
     private void block(MachineBlock block, @Nullable MachineBlock next) {
-        if (block.loopEnd != null && !block.cold) assembler.align(32);
-        assembler.place(block.number);
-        for (Instruction instruction : block.instructions) assembler.emit(instruction);
+        if (block.loopEnd != null && !block.cold) output.align(32);
+        output.setCold(block.cold);
+        output.place(block.number);
+        for (Instruction instruction : block.instructions) output.emit(instruction);
         if (block.exits.size() == 2) {
             branch(block, next);
         } else if (block.exits.size() == 1) {
             take(block.exits.getFirst(), next);
         } else {
-            for (int register : CALLEE_SAVED.reversed()) assembler.emit(new Instruction(Opcode.POP, register));
-            assembler.emit(new Instruction(Opcode.VZEROUPPER, Registers.NONE));
-            assembler.emit(new Instruction(Opcode.RET, Registers.NONE));
+            for (int register : CALLEE_SAVED.reversed()) output.emit(new Instruction(Opcode.POP, register));
+            output.emit(new Instruction(Opcode.VZEROUPPER, Registers.NONE));
+            output.emit(new Instruction(Opcode.RET, Registers.NONE));
         }
     }
 
@@ -66,30 +70,30 @@ public final class Layout {
         MachineBlock.Exit falls = firstFalls ? first : second;
         Condition condition = firstFalls ? block.condition.negated() : block.condition;
         if (jumps.moves().isEmpty()) {
-            assembler.jump(condition, jumps.target().number);
+            output.jump(condition, jumps.target().number);
         } else if (jumps.target().number <= block.number) {
             // A back edge is taken most often, so its moves stay in line.
-            int past = assembler.newLabel();
-            assembler.jump(condition.negated(), past);
+            int past = output.newLabel();
+            output.jump(condition.negated(), past);
             take(jumps, null);
-            assembler.place(past);
+            output.place(past);
         } else {
-            int detour = assembler.newLabel();
+            int detour = output.newLabel();
             detours.put(detour, jumps);
-            assembler.jump(condition, detour);
+            output.jump(condition, detour);
         }
         take(falls, next);
     }
 
     private void take(MachineBlock.Exit exit, @Nullable MachineBlock next) {
-        for (Instruction move : exit.moves()) assembler.emit(move);
+        for (Instruction move : exit.moves()) output.emit(move);
         MachineBlock target = exit.target();
         if (target.number <= exit.source().number && isShortTest(target)) {
             // Repeating a loop's test at its end saves a jump in every iteration.
-            for (Instruction instruction : target.instructions) assembler.emit(instruction);
+            for (Instruction instruction : target.instructions) output.emit(instruction);
             branch(target, next);
         } else if (target != next) {
-            assembler.jump(null, target.number);
+            output.jump(null, target.number);
         }
     }
 

@@ -5,7 +5,7 @@ package dev.gatun.x86.machine;
  *
  * <ul>
  *   <li>Access: {@code d} is written, {@code u} is read, and {@code t} is both, or <em>tied</em>.
- *   <li>Register class: {@code g} is general and {@code x} is vector.
+ *   <li>Bank: {@code g} is general, {@code x} is vector and {@code k} is mask.
  *   <li>Field: {@code R} is ModRM's reg, {@code V} is VEX's vvvv, {@code I} is in the immediate and {@code O} is in the
  *       opcode. ModRM's r/m is {@code M} if it may be a register or memory, {@code m} if only a register, and {@code A}
  *       if only memory.
@@ -37,7 +37,18 @@ public enum Form {
     FROM_GENERAL("dxR ugM"),
     MERGE_GENERAL("dxR uxV ugM"),
     TO_GENERAL("dgR uxm"),
-    MOVE_TO_GENERAL("dgm uxR");
+    MOVE_TO_GENERAL("dgm uxR"),
+    BROADCAST_GENERAL("dxR ugm"),
+    VECTOR_COMPARE("dkR uxV uxM"),
+    GATHER_UNDER_MASK("txR uxA"),
+    SCATTER("uxA uxR"),
+    MASK_COPY("dkR ukM"),
+    MASK_STORE("ukA ukR"),
+    MASK_FROM_GENERAL("dkR ugm"),
+    MASK_TO_GENERAL("dgR ukm"),
+    MASK_UNARY("dkR ukm"),
+    MASK_BINARY("dkR ukV ukm"),
+    MASK_TEST("ukR ukm");
 
     private final String operands;
 
@@ -57,8 +68,19 @@ public enum Form {
         return operands.startsWith("t");
     }
 
-    public boolean isVector(int operand) {
-        return operands.charAt(4 * operand + 1) == 'x';
+    public Bank bank(int operand) {
+        return switch (operands.charAt(4 * operand + 1)) {
+            case 'x' -> Bank.VECTOR;
+            case 'k' -> Bank.MASK;
+            default -> Bank.GENERAL;
+        };
+    }
+
+    boolean has(Bank bank) {
+        for (int k = 0; k < operandCount(); k++) {
+            if (bank(k) == bank) return true;
+        }
+        return false;
     }
 
     public char field(int operand) {

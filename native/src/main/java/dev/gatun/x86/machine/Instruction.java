@@ -1,5 +1,6 @@
 package dev.gatun.x86.machine;
 
+import dev.gatun.jit.ir.Node;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,15 @@ public final class Instruction {
     public boolean wide;
     public @Nullable Condition condition;
 
+    /** The write mask. Lanes outside it give zero, and touch no memory. */
+    public int mask = Registers.NONE;
+
+    /** Whether the address is that of one element, which stands for every lane. */
+    public boolean broadcast;
+
+    /** The operation that this was selected for. */
+    public @Nullable Node origin;
+
     public Instruction(Opcode opcode, int result, int... inputs) {
         this.opcode = opcode;
         this.result = result;
@@ -24,7 +34,12 @@ public final class Instruction {
 
     /** Copies a whole register. */
     public static Instruction move(int to, int from) {
-        return new Instruction(to >= Registers.FIRST_VECTOR ? Opcode.VMOVUPS : Opcode.MOV, to, from).wide(true);
+        Opcode opcode = switch (Bank.of(to)) {
+            case GENERAL -> Opcode.MOV;
+            case VECTOR -> Opcode.VMOVUPS;
+            case MASK -> Opcode.KMOVW;
+        };
+        return new Instruction(opcode, to, from).wide(true);
     }
 
     /** Loads a whole register. */
@@ -34,7 +49,11 @@ public final class Instruction {
 
     /** Stores a whole register. */
     public static Instruction store(Address to, int from) {
-        Opcode opcode = from >= Registers.FIRST_VECTOR ? Opcode.VMOVUPS_STORE : Opcode.MOV_STORE;
+        Opcode opcode = switch (Bank.of(from)) {
+            case GENERAL -> Opcode.MOV_STORE;
+            case VECTOR -> Opcode.VMOVUPS_STORE;
+            case MASK -> Opcode.KMOVW_STORE;
+        };
         return new Instruction(opcode, Registers.NONE, Registers.NONE, from)
                 .at(to)
                 .wide(true);
@@ -50,6 +69,11 @@ public final class Instruction {
         return this;
     }
 
+    public Instruction under(int mask) {
+        this.mask = mask;
+        return this;
+    }
+
     public Instruction when(Condition condition) {
         this.condition = condition;
         return this;
@@ -61,7 +85,7 @@ public final class Instruction {
         return this;
     }
 
-    /** A copy with another result. */
+    /** A copy of an instruction that has no mask, with another result. */
     public Instruction into(int register) {
         Instruction copy = new Instruction(opcode, register, inputs.clone())
                 .with(immediate)
@@ -71,15 +95,21 @@ public final class Instruction {
         return copy;
     }
 
-    /** How many places {@link #read} has. */
-    public int readCount() {
-        return address == null ? inputs.length : inputs.length + 2;
+    /** The register that is the form's given operand, or {@link Registers#NONE} for the address. */
+    public int operand(int k) {
+        Form form = opcode.form();
+        return k == 0 && form.hasResult() ? result : inputs[k - form.operandOfInput(0)];
     }
 
-    /** The inputs, then the address's base and index. Any of them may be {@link Registers#NONE}. */
+    /** How many places {@link #read} has. */
+    public int readCount() {
+        return inputs.length + (address == null ? 1 : 3);
+    }
+
+    /** The inputs, the mask, then the address's base and index. Any of them may be {@link Registers#NONE}. */
     public int read(int k) {
-        if (k < inputs.length) return inputs[k];
+        if (k <= inputs.length) return k < inputs.length ? inputs[k] : mask;
         Address memory = Objects.requireNonNull(address);
-        return k == inputs.length ? memory.base() : memory.index();
+        return k == inputs.length + 1 ? memory.base() : memory.index();
     }
 }

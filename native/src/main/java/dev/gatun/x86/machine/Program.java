@@ -4,7 +4,6 @@ import dev.gatun.x86.Isa;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,21 +14,25 @@ import org.jspecify.annotations.Nullable;
  * earlier block, and each loop's blocks are together.
  */
 public final class Program {
-    public static final int VECTOR_BYTES = 32;
 
     /**
      * How to get a value that no instruction defines, such as a constant, wherever it is needed.
      *
      * @param memory where an instruction can read it without a register, if anywhere
+     * @param elementSizes 0 if all of the value is there, or else the sum of the sizes of element that it repeats
      */
-    public record Source(Instruction load, @Nullable Address memory) {}
+    public record Source(Instruction load, @Nullable Address memory, int elementSizes) {
+        public Source(Instruction load) {
+            this(load, null, 0);
+        }
+    }
 
     private final List<MachineBlock> blocks = new ArrayList<>();
-    private final BitSet vectors = new BitSet();
+    private final List<Bank> banks = new ArrayList<>();
     private final Map<Integer, Source> sources = new HashMap<>();
     private final ByteArrayOutputStream constants = new ByteArrayOutputStream();
     private final Isa isa;
-    private int registerCount = Registers.FIRST_VIRTUAL;
+
     private int arenaBytes;
 
     /** A program whose own part of the arena starts at the given offset. */
@@ -51,23 +54,24 @@ public final class Program {
         return blocks.getLast();
     }
 
-    public int newRegister(boolean vector) {
-        vectors.set(registerCount, vector);
-        return registerCount++;
+    public int newRegister(Bank bank) {
+        banks.add(bank);
+        return registerCount() - 1;
     }
 
     /** A virtual register that is loaded where it is needed. */
     public int newRegister(Source source) {
-        sources.put(registerCount, source);
-        return newRegister(source.load().opcode.form().isVector(0));
+        sources.put(registerCount(), source);
+        return newRegister(source.load().opcode.form().bank(0));
     }
 
     public int registerCount() {
-        return registerCount;
+        return Registers.FIRST_VIRTUAL + banks.size();
     }
 
-    public boolean isVector(int virtual) {
-        return vectors.get(virtual);
+    /** The bank of a real or virtual register. */
+    public Bank bank(int register) {
+        return Registers.isVirtual(register) ? banks.get(register - Registers.FIRST_VIRTUAL) : Bank.of(register);
     }
 
     public @Nullable Source source(int virtual) {
@@ -85,10 +89,12 @@ public final class Program {
         return arenaBytes;
     }
 
-    /** Adds constant data, aligned for vectors. */
+    /** Adds constant data, in whole words, and aligned for vectors unless it is shorter than one. */
     public Address addConstant(byte[] bytes) {
+        int alignment = bytes.length < isa.vectorBytes() ? Long.BYTES : isa.vectorBytes();
+        constants.writeBytes(new byte[-constants.size() & (alignment - 1)]);
         Address address = Address.inConstants(constants.size());
-        constants.writeBytes(Arrays.copyOf(bytes, (bytes.length + VECTOR_BYTES - 1) & -VECTOR_BYTES));
+        constants.writeBytes(Arrays.copyOf(bytes, (bytes.length + Long.BYTES - 1) & -Long.BYTES));
         return address;
     }
 

@@ -1,6 +1,6 @@
 package dev.gatun.x86.machine;
 
-/** Register numbers: 16 general registers, then 16 vector registers, then the virtual ones. */
+/** Register numbers: 16 general registers, then 32 for vectors, 8 for masks, and then the virtual ones. */
 public final class Registers {
     /** In place of a register: there is none, or the operand is in memory. */
     public static final int NONE = -1;
@@ -16,20 +16,23 @@ public final class Registers {
     public static final int R8 = 8;
     public static final int R9 = 9;
     public static final int FIRST_VECTOR = 16;
-    public static final int FIRST_VIRTUAL = 32;
+    public static final int FIRST_MASK = 48;
+    public static final int FIRST_VIRTUAL = 56;
 
     /** Holds the lane's arena throughout. It is where the C calling convention puts the first argument. */
     public static final int ARENA = RDI;
 
-    /** Never allocated, like RAX and RDX: a few instructions in a row may use it, and moves between blocks do. */
-    public static final int SPARE_VECTOR = FIRST_VIRTUAL - 1;
+    public static final int SPARE_VECTOR = FIRST_VECTOR + 15;
 
-    /** The registers that values may have, one bit each. */
-    public static final int GENERAL = 0xffff & ~(1 << RAX | 1 << RDX | 1 << RSP | 1 << ARENA);
-
-    public static final int VECTOR = 0x7fff << FIRST_VECTOR;
+    /** K0, which cannot be a write mask. */
+    public static final int SPARE_MASK = FIRST_MASK;
 
     private Registers() {}
+
+    /** A real register's number within its bank. */
+    public static int number(int register) {
+        return register - Bank.of(register).first();
+    }
 
     public static boolean isVirtual(int register) {
         return register >= FIRST_VIRTUAL;

@@ -4,11 +4,10 @@ import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Type;
 import dev.gatun.x86.machine.Address;
-import dev.gatun.x86.machine.Program;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Does what AVX2 has no vector instructions for as eight scalar operations, by way of the arena. */
+/** Does what has no vector instructions as a scalar operation for each lane, by way of the arena. */
 final class LaneByLane {
     interface Scalar {
         int apply(int[] operands);
@@ -27,7 +26,8 @@ final class LaneByLane {
     }
 
     int[] apply(Type result, Scalar operation, Node... operands) {
-        while (areas.size() <= operands.length) areas.add(out.program().reserve(2 * Program.VECTOR_BYTES));
+        while (areas.size() <= operands.length)
+            areas.add(out.program().reserve(2 * out.isa().vectorBytes()));
         for (int k = 0; k < operands.length; k++) transfers.storeVector(areas.get(k + 1), values.of(operands[k]));
         Element made = Element.holding(result);
         for (int lane = 0; lane < out.isa().lanes(); lane++) {

@@ -32,6 +32,7 @@ public final class Selector {
     private final Emitter out;
     private final Values values;
     private final Transfers transfers;
+    private final Conditions conditions;
     private final Arithmetic arithmetic;
     private final Casts casts;
     private final Map<Block, MachineBlock> blocks = new HashMap<>();
@@ -42,8 +43,9 @@ public final class Selector {
         values = new Values(out, function);
         transfers = new Transfers(out, values);
         LaneByLane laneByLane = new LaneByLane(out, values, transfers);
-        arithmetic = new Arithmetic(out, values, laneByLane);
-        casts = new Casts(out, values, arithmetic, laneByLane);
+        conditions = new Conditions(out, values);
+        arithmetic = new Arithmetic(out, values, conditions, laneByLane);
+        casts = new Casts(out, values, conditions, laneByLane);
     }
 
     /** The program keeps its own data in the arena from {@code arenaStart} on. */
@@ -73,7 +75,7 @@ public final class Selector {
         for (Node parameter : block.parameters()) {
             int[] registers = new int[Values.registerCount(parameter.type())];
             for (int k = 0; k < registers.length; k++) {
-                registers[k] = program.newRegister(Values.isInVectorRegister(parameter.type()));
+                registers[k] = program.newRegister(values.bank(parameter.type()));
                 machine.parameters.add(registers[k]);
             }
             values.define(parameter, registers);
@@ -85,8 +87,9 @@ public final class Selector {
         out.moveTo(machine);
         values.startBlock();
         for (Node node : block.nodes()) {
-            if (node.op().accessesMemory() || node.op() == Op.STASH) transfers.select(node);
-            else values.define(node, node.op().form() == Op.Form.CAST ? casts.select(node) : arithmetic.select(node));
+            out.at(node);
+            if (!node.op().isPure() || node.op() == Op.STASH) transfers.select(node);
+            else values.define(node, pure(node));
         }
         for (Edge edge : block.exits()) {
             List<Integer> arguments = new ArrayList<>();
@@ -98,7 +101,14 @@ public final class Selector {
             }
             machine.exitTo(machine(edge.target()), arguments);
         }
-        if (block.branches()) machine.condition = arithmetic.test(block.condition(), block);
+        if (block.branches() && block.condition().block() == block) out.at(block.condition());
+        if (block.branches()) machine.condition = conditions.test(block.condition(), block);
+    }
+
+    private int[] pure(Node node) {
+        if (node.op().form() == Op.Form.CAST) return casts.select(node);
+        boolean condition = node.op().form() == Op.Form.COMPARISON || node.type() == Type.VBOOL;
+        return condition ? conditions.select(node) : arithmetic.select(node);
     }
 
     /** Removes the instructions whose work another has taken over, such as a comparison that a branch repeats. */

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The names a, b and c are the operands, and the last instruction gives the result. A number is an immediate, as are
  * n, the constant shift count, and m, the width less that count. After a # come the hex digits of a constant: 8 or 16
  * to fill the lanes of a vector, and fewer for a general register. A mnemonic may end in a dot and a condition, and its
- * star stands for the letters that depend on the type.
+ * star stands for the letters that depend on the type. A name in braces is the write mask.
  */
 final class Template {
     private record Step(
@@ -64,10 +64,12 @@ final class Template {
             int[] inputs = new int[step.operands().size()];
             int inputCount = 0;
             long immediate = 0;
+            int mask = Registers.NONE;
             for (String word : step.operands()) {
                 if (word.equals("n") || word.equals("m")) immediate = word.equals("n") ? count : type.bits() - count;
                 else if (Character.isDigit(word.charAt(0))) immediate = Long.parseLong(word);
                 else if (word.charAt(0) == '#') inputs[inputCount++] = constant(out, word.substring(1));
+                else if (word.charAt(0) == '{') mask = Objects.requireNonNull(names.get(word.substring(1, 2)), word);
                 else inputs[inputCount++] = Objects.requireNonNull(names.get(word), word);
             }
             Form form = step.opcode().form();
@@ -75,13 +77,24 @@ final class Template {
                     ? Registers.NONE
                     : step.result().equals("rax")
                             ? Registers.RAX
-                            : out.program().newRegister(form.isVector(0));
+                            : out.program().newRegister(form.bank(0));
             Instruction instruction = new Instruction(step.opcode(), result, Arrays.copyOf(inputs, inputCount));
             instruction.condition = step.condition();
-            out.add(instruction.with(immediate).wide(type.isWide()));
+            out.add(instruction.under(mask).with(immediate).wide(type.isWide()));
             names.put(step.result(), result);
         }
         return result;
+    }
+
+    /** Emits the instructions for each half of the operands. */
+    int[] emitHalves(Emitter out, Type type, long count, int[]... operands) {
+        int[] results = new int[operands[0].length];
+        for (int half = 0; half < results.length; half++) {
+            int[] registers = new int[operands.length];
+            for (int k = 0; k < registers.length; k++) registers[k] = operands[k][half];
+            results[half] = emit(out, type, count, registers);
+        }
+        return results;
     }
 
     private static int constant(Emitter out, String digits) {

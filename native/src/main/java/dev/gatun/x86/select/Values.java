@@ -1,13 +1,15 @@
 package dev.gatun.x86.select;
 
+import dev.gatun.jit.ir.Block;
+import dev.gatun.jit.ir.Edge;
 import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Type;
 import dev.gatun.x86.Abi;
 import dev.gatun.x86.machine.Address;
+import dev.gatun.x86.machine.Bank;
 import dev.gatun.x86.machine.Opcode;
-import dev.gatun.x86.machine.Registers;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,10 +23,35 @@ final class Values {
     /** The masks that the current block has also needed in their other layout. */
     private final Map<Node, int[]> converted = new HashMap<>();
 
+    private final int[] useCounts;
+
     Values(Emitter out, Function function) {
         this.out = out;
         this.function = function;
         registers = new int[function.nodeCount()][];
+        useCounts = new int[function.nodeCount()];
+        for (Block block : function.blocks()) {
+            for (Node node : block.nodes()) {
+                for (int k = 0; k < node.arity(); k++) useCounts[node.operand(k).id()]++;
+            }
+            for (Edge edge : block.exits()) {
+                for (int k = 0; k < edge.arity(); k++)
+                    useCounts[edge.argument(k).id()]++;
+            }
+        }
+    }
+
+    static boolean isImmediate(Node node) {
+        return node.isConstant() && node.immediate() == (int) node.immediate();
+    }
+
+    static boolean isArena(Node node) {
+        return node.op() == Op.ARGUMENT && node.immediate() == 0;
+    }
+
+    /** Whether a vector has one use. */
+    boolean isUsedOnce(Node vector) {
+        return useCounts[vector.id()] == 1;
     }
 
     /** Where the host, or the function's own entry, has put a leaf. */
@@ -40,8 +67,9 @@ final class Values {
         return type.isVector() && type.isWide() ? 2 : 1;
     }
 
-    static boolean isInVectorRegister(Type type) {
-        return type.isVector() || type.isFloating();
+    Bank bank(Type type) {
+        if (type == Type.VBOOL && out.isAvx512()) return Bank.MASK;
+        return type.isVector() || type.isFloating() ? Bank.VECTOR : Bank.GENERAL;
     }
 
     void startBlock() {
@@ -69,19 +97,25 @@ final class Values {
         int[] own = of(node);
         if ((own.length == 2) == wide) return own;
         if (node.isConstant()) return new int[] {own[0], own[0]};
-        return converted.computeIfAbsent(
-                node,
-                _ -> wide
-                        ? out.widen(Opcode.VPMOVSXDQ, own[0])
-                        : new int[] {out.template(Rules.NARROW, Type.VI32, own)});
+        return converted.computeIfAbsent(node, _ -> wide ? split(own[0]) : new int[] {whole(own)});
+    }
+
+    private int[] split(int mask) {
+        if (!out.isAvx512()) return out.widen("vpmovsxdq a", mask);
+        return new int[] {mask, out.add(Opcode.KSHIFTRW, mask).with(Byte.SIZE).result};
+    }
+
+    private int whole(int[] halves) {
+        return out.isAvx512() ? out.add(Opcode.KUNPCKBW, halves[1], halves[0]).result : out.narrow(halves);
     }
 
     private int[] leaf(Node node) {
         Type type = node.type();
         if (node.op() == Op.LANES) {
+            int first = out.sequence(type.isWide(), 0, 1);
             return type.isWide()
-                    ? new int[] {out.vectorConstant(0, 1, 2, 3), out.vectorConstant(4, 5, 6, 7)}
-                    : new int[] {out.vectorConstant(1L << 32, 3L << 32 | 2, 5L << 32 | 4, 7L << 32 | 6)};
+                    ? new int[] {first, out.sequence(true, out.isa().lanes() / 2, 1)}
+                    : new int[] {first};
         }
         int[] holding = new int[registerCount(type)];
         Arrays.fill(holding, uniformLeaf(node, type));
@@ -92,14 +126,16 @@ final class Values {
         Address home = home(node);
         if (home != null) return out.loaded(type.isFloating() ? broadcast(type) : Opcode.MOV, home);
         return switch (node.op()) {
-            case ARGUMENT -> Registers.ARENA;
+            case ARGUMENT -> out.loaded(Opcode.LEA, Address.inArena(0));
             case TABLE ->
                 out.loaded(
                         Opcode.LEA, out.program().addConstant(function.tables().get((int) node.immediate())));
-            case CONST ->
-                isInVectorRegister(type)
-                        ? out.vectorConstant(type.isWide(), type.isBool() ? -node.immediate() : node.immediate())
+            case CONST -> {
+                if (type == Type.VBOOL) yield out.maskConstant(node.immediate() != 0);
+                yield bank(type) == Bank.VECTOR
+                        ? out.vectorConstant(type.isWide(), node.immediate())
                         : out.generalConstant(node.immediate());
+            }
             default -> throw new IllegalArgumentException("no register holds " + node);
         };
     }

@@ -8,12 +8,13 @@ import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Type;
+import dev.gatun.x86.Isa;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Lowers loads and stores, for a mask that has at least one lane, to the cheapest access that the spread of the index
- * allows: a scalar, a run of neighbours, or else a gather or a store for each lane. No inactive lane's element is
+ * allows: a scalar, a run of neighbours, or else a gather, a scatter or a store for each lane. No inactive lane's element is
  * written, and none is read unless it shares an aligned word with an active lane's.
  */
 final class MaskedAccess {
@@ -32,7 +33,7 @@ final class MaskedAccess {
         Run run = run(load, mask);
         if (run == null) return gather(load, mask);
         // AVX2 has no masked load of bytes or shorts.
-        boolean narrow = load.element().bytes() < 4;
+        boolean narrow = lanes.isa() == Isa.AVX2 && load.element().bytes() < 4;
         Node usable = narrow ? b.op(Op.AND, run.holds(), lanes.all(mask)) : run.holds();
         Node[] operands = {lanes.of(load.operand(0)), run.start(), narrow ? allLanes() : mask};
         Supplier<Node> fast = () -> b.access(Op.LOAD_RUN, lanes.typeOf(load), load.element(), operands);
@@ -53,7 +54,14 @@ final class MaskedAccess {
         }
         Node base = lanes.of(store.operand(0));
         Node vector = lanes.vector(value);
-        // A masked store is slow on some processors, and AVX2 has none for bytes or shorts.
+        if (lanes.isa() == Isa.AVX512) {
+            either(
+                    run.holds(),
+                    () -> b.access(Op.STORE_RUN, Type.VOID, store.element(), base, run.start(), vector, mask),
+                    () -> scatter(store, mask, false));
+            return;
+        }
+        // AVX2's masked store is slow on some processors, and there is none for bytes or shorts.
         either(
                 b.op(Op.AND, run.holds(), lanes.all(mask)),
                 () -> b.access(Op.STORE_RUN, Type.VOID, store.element(), base, run.start(), vector, allLanes()),
@@ -66,7 +74,7 @@ final class MaskedAccess {
     private record Run(Node holds, Node start) {}
 
     /**
-     * An active lane's index is not negative, so lane 0's is at least -7, and it can be widened even if that lane is not
+     * An active lane's index is not negative, so lane 0's is at least -15, and it can be widened even if that lane is not
      * active. The test leaves out a uniform addend, so that the rows of a stencil share it.
      */
     private @Nullable Run run(Node access, Node mask) {
@@ -112,13 +120,8 @@ final class MaskedAccess {
     private Node gather(Node load, Node mask) {
         Element element = load.element();
         int shift = Integer.numberOfTrailingZeros(element.bytes());
-        Node index = lanes.vector(load.operand(1));
-        Node base = lanes.of(load.operand(0));
-        if (!lanes.isUniform(load.operand(0))) {
-            // An array is aligned to its elements, so its address can count as a number of them.
-            index = b.op(Op.ADD, b.op(Op.USHR, lanes.vector(load.operand(0)), shift), b.convert(Type.I64, index));
-            base = b.i64(0);
-        }
+        Node index = indexes(load);
+        Node base = base(load);
         if (element.bytes() >= 4) return b.access(Op.GATHER, lanes.typeOf(load), element, base, index, mask);
         // A narrow element comes out of the aligned word around it, which cannot reach into another page.
         Node skipped = b.convert(index.type(), b.op(Op.USHR, b.op(Op.AND, base, 3), shift));
@@ -131,8 +134,25 @@ final class MaskedAccess {
         return signed ? b.op(Op.SHR, b.op(Op.SHL, low, unused), unused) : b.op(Op.AND, low, -1 >>> unused);
     }
 
+    /** The one address from which the {@link #indexes} of all lanes count. */
+    private Node base(Node access) {
+        return lanes.isUniform(access.operand(0)) ? lanes.of(access.operand(0)) : b.i64(0);
+    }
+
+    private Node indexes(Node access) {
+        Node index = lanes.vector(access.operand(1));
+        if (lanes.isUniform(access.operand(0))) return index;
+        // An array is aligned to its elements, so its address can count as a number of them.
+        int shift = Integer.numberOfTrailingZeros(access.element().bytes());
+        return b.op(Op.ADD, b.op(Op.USHR, lanes.vector(access.operand(0)), shift), b.convert(Type.I64, index));
+    }
+
     /** Stores each active lane in turn, lowest first, and returns the last store. */
     private Node scatter(Node store, Node mask, boolean unrolled) {
+        if (lanes.isa() == Isa.AVX512 && store.element().bytes() >= 4) {
+            Node value = lanes.vector(store.operand(2));
+            return b.access(Op.SCATTER, Type.VOID, store.element(), base(store), indexes(store), value, mask);
+        }
         Node[] stashes = stashes(store);
         if (unrolled) {
             for (int lane = 0; lane < lanes.width() - 1; lane++) storeLane(store, stashes, b.i32(lane));

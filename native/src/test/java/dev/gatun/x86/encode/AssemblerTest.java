@@ -2,16 +2,22 @@ package dev.gatun.x86.encode;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.github.icedland.iced.x86.OpKind;
-import com.github.icedland.iced.x86.Register;
 import com.github.icedland.iced.x86.dec.ByteArrayCodeReader;
 import com.github.icedland.iced.x86.dec.Decoder;
+import com.github.icedland.iced.x86.fmt.FormatterOptions;
+import com.github.icedland.iced.x86.fmt.MemorySizeOptions;
+import com.github.icedland.iced.x86.fmt.NumberBase;
 import com.github.icedland.iced.x86.fmt.StringOutput;
 import com.github.icedland.iced.x86.fmt.intel.IntelFormatter;
+import dev.gatun.x86.Isa;
 import dev.gatun.x86.machine.Address;
+import dev.gatun.x86.machine.Bank;
 import dev.gatun.x86.machine.Condition;
+import dev.gatun.x86.machine.Encoding;
 import dev.gatun.x86.machine.Form;
 import dev.gatun.x86.machine.Instruction;
 import dev.gatun.x86.machine.Opcode;
@@ -24,6 +30,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,19 +38,37 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Every row of the table, with every register and many addresses, must decode in iced-x86 to what it was made from. */
 class AssemblerTest {
-    private static final int[] DISPLACEMENTS = {0, 1, -128, 127, 128, -129, 1 << 24};
+    private static final int[] DISPLACEMENTS = {
+        0, 1, 4, -8, 16, 32, -128, 127, 128, -129, 508, 512, 1016, -8192, 8128, 8192, 1 << 24
+    };
+
+    /** The rows for which a wide instruction means nothing. */
+    private static final Set<Opcode> ONE_SIZE = EnumSet.of(
+            Opcode.MOV_STORE8, Opcode.MOV_STORE16, Opcode.SET, Opcode.PUSH, Opcode.POP, Opcode.JMP, Opcode.RET);
+
+    private static final Set<Opcode> NO_MASK = EnumSet.of(Opcode.VMOVD_OUT, Opcode.VMOVQ_OUT, Opcode.VPSADBW);
 
     @ParameterizedTest
     @EnumSource(Opcode.class)
     void aRowDecodesToItsMnemonicAndOperands(Opcode opcode) {
         Random random = new Random(opcode.name().hashCode());
-        for (int trial = 0; trial < 600; trial++) check(random(opcode, random));
+        assertTrue(opcode.isIn(Isa.AVX2) || opcode.isIn(Isa.AVX512));
+        for (Isa isa : Isa.values()) {
+            for (int trial = 0; trial < 300 && opcode.isIn(isa); trial++) check(random(opcode, isa, random), isa);
+        }
+    }
+
+    @Test
+    void aRowWithoutAnEvexFormIsRefusedInAvx512Code() {
+        Instruction blend = new Instruction(
+                Opcode.VPBLENDD, Registers.FIRST_VECTOR, Registers.FIRST_VECTOR, Registers.FIRST_VECTOR);
+        assertThrows(IllegalArgumentException.class, () -> new Assembler(Isa.AVX512).emit(blend));
     }
 
     @Test
     void jumpsReachTheirLabelsAcrossPadding() {
         for (Condition condition : Condition.values()) {
-            Assembler assembler = new Assembler();
+            Assembler assembler = new Assembler(Isa.AVX2);
             int start = assembler.newLabel();
             int end = assembler.newLabel();
             assembler.place(start);
@@ -60,39 +85,35 @@ class AssemblerTest {
         }
     }
 
-    private static Instruction random(Opcode opcode, Random random) {
+    private static Instruction random(Opcode opcode, Isa isa, Random random) {
         Form form = opcode.form();
-        List<Integer> numbers = new ArrayList<>(IntStream.range(0, 16).boxed().toList());
+        Encoding encoding = opcode.encoding(isa);
+        boolean evex = encoding.scheme() == Encoding.Scheme.EVEX;
+        boolean indexed = form == Form.GATHER || form == Form.GATHER_UNDER_MASK || form == Form.SCATTER;
+        List<Integer> numbers =
+                new ArrayList<>(IntStream.range(0, evex ? 32 : 16).boxed().toList());
         Collections.shuffle(numbers, random);
         int[] operands = new int[form.operandCount()];
         Address address = null;
         for (int k = 0; k < operands.length; k++) {
-            operands[k] = numbers.get(k) + (form.isVector(k) ? Registers.FIRST_VECTOR : 0);
+            Bank bank = form.bank(k);
+            operands[k] = bank.first() + numbers.get(k) % (bank == Bank.VECTOR ? 32 : bank == Bank.MASK ? 8 : 16);
             if (form.field(k) == 'A' || (form.field(k) == 'M' && random.nextBoolean())) {
-                address = address(form == Form.GATHER ? operands[k] : Registers.NONE, random);
+                address = address(indexed ? operands[k] : Registers.NONE, random);
                 operands[k] = Registers.NONE;
             }
         }
         int[] inputs = Arrays.copyOfRange(operands, Math.min(form.operandOfInput(0), operands.length), operands.length);
         Instruction instruction = new Instruction(opcode, form.hasResult() ? operands[0] : Registers.NONE, inputs);
         instruction.address = address;
+        instruction.broadcast = address != null && encoding.broadcastBytes() > 0 && random.nextBoolean();
+        if (evex && !NO_MASK.contains(opcode) && (indexed || random.nextBoolean())) {
+            instruction.under(Registers.FIRST_MASK + 1 + random.nextInt(7));
+        }
         if (opcode.isConditional())
             instruction.when(List.of(Condition.values()).get(random.nextInt(Condition.values().length)));
-        // Comparisons with a small immediate have mnemonics of their own.
-        long immediate = opcode == Opcode.XGETBV ? 0xd0 : random.nextLong() | 0x20;
-        return instruction.with(immediate).wide(random.nextBoolean() && !hasOneSize(opcode));
-    }
-
-    private static boolean hasOneSize(Opcode opcode) {
-        return EnumSet.of(
-                        Opcode.MOV_STORE8,
-                        Opcode.MOV_STORE16,
-                        Opcode.SET,
-                        Opcode.PUSH,
-                        Opcode.POP,
-                        Opcode.JMP,
-                        Opcode.RET)
-                .contains(opcode);
+        long immediate = opcode == Opcode.XGETBV ? 0xd0 : random.nextLong();
+        return instruction.with(immediate).wide(random.nextBoolean() && !ONE_SIZE.contains(opcode));
     }
 
     private static Address address(int vectorIndex, Random random) {
@@ -103,60 +124,47 @@ class AssemblerTest {
         return new Address(random.nextInt(16), index, 1 << random.nextInt(4), displacement);
     }
 
-    private static void check(Instruction made) {
-        Assembler assembler = new Assembler();
+    /** The listing is made from the instruction and the row's name, never from the bytes, so each checks the other. */
+    private static void check(Instruction made, Isa isa) {
+        Assembler assembler = new Assembler(isa);
         assembler.emit(made);
         byte[] bytes = assembler.finish(new byte[0]);
-        var decoded = new Decoder(64, new ByteArrayCodeReader(bytes)).decode();
-        String context = HexFormat.of().formatHex(bytes) + " " + decoded;
+        Decoder decoder = new Decoder(64, new ByteArrayCodeReader(bytes));
+        // The constants follow the code, and so are at the address 0.
+        decoder.setIP(-bytes.length);
+        var decoded = decoder.decode();
+        String context = HexFormat.of().formatHex(bytes);
         assertFalse(decoded.isInvalid(), context);
         assertEquals(bytes.length, decoded.getLength(), context);
-        String name = made.opcode.name().replaceAll("_.*", "") + (made.condition == null ? "" : made.condition);
-        assertEquals(name.equals("CDQ") && made.wide ? "CQO" : name, mnemonic(decoded), context);
-
-        Form form = made.opcode.form();
-        int immediateBytes =
-                made.opcode == Opcode.XGETBV ? 0 : made.opcode.encoding().immediateBytes();
-        assertEquals(form.operandCount() + Math.min(immediateBytes, 1), decoded.getOpCount(), context);
-        int widest = 0;
-        for (int k = 0; k < form.operandCount(); k++) {
-            int register = k == 0 && form.hasResult() ? made.result : made.inputs[k - form.operandOfInput(0)];
-            assertEquals(register == Registers.NONE ? OpKind.MEMORY : OpKind.REGISTER, decoded.getOpKind(k), context);
-            if (register == Registers.NONE) continue;
-            assertEquals(register, number(decoded.getOpRegister(k)), context);
-            widest = Math.max(widest, Register.getSize(decoded.getOpRegister(k)));
-        }
-        boolean hasRegisters = widest > 0 && !hasOneSize(made.opcode);
-        if (hasRegisters && made.opcode.isSized())
-            assertEquals(made.wide || made.opcode.encoding().w() ? 8 : 4, widest, context);
-        if (hasRegisters && !made.opcode.isSized() && !made.opcode.name().matches(".*(PD2|QPS).*")) {
-            // A conversion from doubles in memory, and a gather of floats by longs, have no whole register operand.
-            assertEquals(made.opcode.encoding().is256() ? 32 : 16, widest, context);
-        }
-        if (immediateBytes > 0) {
-            long mask = -1L >>> (64 - 8 * immediateBytes);
-            assertEquals(made.immediate & mask, decoded.getImmediate(form.operandCount()) & mask, context);
-        }
-        Address address = made.address;
-        if (address == null) return;
-        if (address.base() == Registers.NONE) {
-            assertTrue(decoded.isIPRelativeMemoryOperand(), context);
-            assertEquals((long) bytes.length + address.displacement(), decoded.ipRelativeMemoryAddress(), context);
-        } else {
-            Address found = new Address(
-                    number(decoded.getMemoryBase()),
-                    number(decoded.getMemoryIndex()),
-                    decoded.getMemoryIndexScale(),
-                    (int) decoded.getMemoryDisplacement64());
-            assertEquals(address, found, context);
-        }
+        Lister lister = new Lister(isa);
+        lister.emit(made);
+        assertEquals(text(decoded), lister.lines().getFirst().text(), context);
     }
 
-    private static int number(int register) {
-        if (register == Register.NONE) return Registers.NONE;
-        assertFalse(register >= Register.AH && register <= Register.BH);
-        int whole = Register.getFullRegister(register);
-        return Register.isGPR(register) ? whole - Register.RAX : whole - Register.ZMM0 + Registers.FIRST_VECTOR;
+    /** What iced-x86 makes of an instruction, in the listing's spelling. */
+    private static String text(com.github.icedland.iced.x86.Instruction decoded) {
+        IntelFormatter formatter = new IntelFormatter();
+        FormatterOptions options = formatter.getOptions();
+        options.setNumberBase(NumberBase.DECIMAL);
+        options.setSpaceAfterOperandSeparator(true);
+        options.setMemorySizeOptions(MemorySizeOptions.ALWAYS);
+        options.setUsePseudoOps(false);
+        StringOutput output = new StringOutput();
+        formatter.format(decoded, output);
+        String text = output.toString().replace("*1+", "+").replace("*1-", "-").replace("*1]", "]");
+        // The formatter shows the mask of a gather or a scatter as an operand.
+        if (text.matches("v(gather|scatter).*")) text = text.replaceAll(", (k\\d)", "{$1}");
+        if (decoded.getBroadcast()) text = text.replace(" ptr ", " bcst ").replaceAll("\\{1to\\d+}", "");
+        if (decoded.isIPRelativeMemoryOperand()) {
+            long offset = decoded.ipRelativeMemoryAddress();
+            text = text.replaceAll("\\[.*]", "[constants" + (offset == 0 ? "" : "%+d".formatted(offset)) + "]");
+        }
+        int last = decoded.getOpCount() - 1;
+        if (last < 0 || decoded.getOpKind(last) == OpKind.REGISTER || decoded.getOpKind(last) == OpKind.MEMORY)
+            return text;
+        long immediate = decoded.getImmediate(last);
+        return text.replaceAll(
+                "-?\\d+$", Long.toString(decoded.getOpKind(last) == OpKind.IMMEDIATE32 ? (int) immediate : immediate));
     }
 
     private static String mnemonic(com.github.icedland.iced.x86.Instruction decoded) {

@@ -2,7 +2,8 @@
  * The functions of {@link java.lang.Math} that no processor computes exactly, written once in Java. The lifter inlines
  * them into kernels, so every back end gives the same bits. It finds each as the public static method with the name and
  * descriptor of the {@code Math} method. Each keeps the special cases, the error bound and the monotonicity that
- * {@code Math} specifies.
+ * {@code Math} specifies. The classes named {@code Float...} are their single-precision kin, which keep the special cases
+ * and have bounds of their own.
  *
  * <p>This code is kernel code, and touches nothing outside this package but {@code Math}'s exact operations and raw bit
  * conversions. It has no objects and no recursion, its loops have constant bounds, and it never depends on the sign or

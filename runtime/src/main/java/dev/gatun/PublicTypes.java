@@ -16,6 +16,7 @@ enum PublicTypes implements ApiTypes {
     /** Built by the first compilation, so that opening a device does not wait for it. */
     private static final class Table {
         static final Intrinsics INTRINSICS = Intrinsics.standard()
+                .withConstant(Constant.class)
                 .withDeviceArray(ByteArray.class, Element.BYTE)
                 .withDeviceArray(ShortArray.class, Element.SHORT)
                 .withDeviceArray(IntArray.class, Element.INT)

@@ -15,6 +15,7 @@ import dev.gatun.runtime.backend.Launch;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -124,11 +125,11 @@ final class InterpreterBackend implements CompiledBackend {
     }
 
     private MemorySegment newBlock(long address, long bytes) {
-        if (bytes > Runtime.getRuntime().maxMemory() || bytes / Long.BYTES >= Integer.MAX_VALUE) {
+        if (bytes > Runtime.getRuntime().maxMemory() || bytes / Long.BYTES >= Integer.MAX_VALUE - 2) {
             throw new DeviceException(name + " is out of memory: it cannot allocate " + bytes + " bytes");
         }
-        MemorySegment memory = MemorySegment.ofArray(new long[(int) Math.ceilDiv(bytes, Long.BYTES)])
-                .asSlice(0, bytes);
+        MemorySegment memory =
+                MemorySegment.ofArray(new long[(int) (bytes / Long.BYTES) + 2]).asSlice(address % Long.BYTES, bytes);
         blocks.put(address, memory);
         return memory;
     }
@@ -147,13 +148,27 @@ final class InterpreterBackend implements CompiledBackend {
         @Override
         public void upload(Object array, long address) {
             long bytes = JavaArrays.byteSize(array);
-            JavaArrays.copyOut(array, 0, newBlock(address, bytes), 0, bytes);
-            uploads.add(address);
+            // Copies that overlap become one block.
+            Map<Long, MemorySegment> met = new HashMap<>();
+            long low = address;
+            long high = address + bytes;
+            for (long start : uploads) {
+                MemorySegment earlier = blocks.get(start);
+                if (earlier == null || start >= address + bytes || start + earlier.byteSize() <= address) continue;
+                met.put(start, blocks.remove(start));
+                low = Math.min(low, start);
+                high = Math.max(high, start + earlier.byteSize());
+            }
+            MemorySegment joined = newBlock(low, high - low);
+            for (long start : met.keySet()) joined.asSlice(start - low).copyFrom(met.get(start));
+            JavaArrays.copyOut(array, 0, joined, address - low, bytes);
+            uploads.add(low);
         }
 
         @Override
         public void download(long address, Object array) {
-            JavaArrays.copyIn(blocks.get(address), 0, array, 0, JavaArrays.byteSize(array));
+            Map.Entry<Long, MemorySegment> copy = blocks.floorEntry(address);
+            JavaArrays.copyIn(copy.getValue(), address - copy.getKey(), array, 0, JavaArrays.byteSize(array));
         }
 
         @Override

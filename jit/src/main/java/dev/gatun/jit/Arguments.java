@@ -3,6 +3,7 @@ package dev.gatun.jit;
 import dev.gatun.jit.ir.FaultRecord;
 import dev.gatun.jit.lift.ArrayUse;
 import dev.gatun.jit.lift.Lifted;
+import dev.gatun.jit.lift.Packing;
 import dev.gatun.jit.lift.Shape;
 import dev.gatun.jit.range.RangeProgram;
 import java.util.Arrays;
@@ -37,16 +38,26 @@ public final class Arguments {
         return false;
     }
 
-    /** The Java or device array for {@code arrays().get(k)} of the kernel. */
+    /** What the kernel reaches through arrays of references, or null if it reads none. */
+    public @Nullable Packing packing() {
+        return shape.packing(objects);
+    }
+
+    /** The array or segment for {@code arrays().get(k)} of the kernel. A packed one exists once it has been packed. */
     public Object array(int k) {
         return Objects.requireNonNull(objects[shape.objectOfArray(k)]);
     }
 
-    /** Says where the kernel finds array {@code k}. The address may be changed after {@link #analyse}. */
+    /** Says where the kernel finds array {@code k}. */
     public void bind(int k, long address, long length) {
         ArrayUse use = shape.arrays().get(k);
-        slots[use.addressSlot()] = address;
         slots[use.lengthSlot()] = length;
+        slots[use.addressSlot()] = address;
+    }
+
+    /** Changes the address of array {@code k}. */
+    public void move(int k, long address) {
+        slots[shape.arrays().get(k).addressSlot()] = address;
     }
 
     /** Works out {@link #proven} and {@link #itemCost}. An extent that the kernel's space lacks is 1. */

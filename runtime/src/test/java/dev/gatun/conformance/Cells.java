@@ -6,10 +6,13 @@ import dev.gatun.FloatArray;
 import dev.gatun.IntArray;
 import dev.gatun.LongArray;
 import dev.gatun.ShortArray;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -17,7 +20,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The Java and device arrays that a kernel reaches through captured values and instance fields, in a fixed order. */
+/** The arrays and segments that a kernel reaches through captured values, instance fields and elements, in a fixed order. */
 final class Cells {
     private final List<Supplier<Object>> readers = new ArrayList<>();
     private final List<Consumer<Object>> writers = new ArrayList<>();
@@ -50,9 +53,15 @@ final class Cells {
             case LongArray a -> add(a::toArray, copy -> a.copyFrom((long[]) copy));
             case FloatArray a -> add(a::toArray, copy -> a.copyFrom((float[]) copy));
             case DoubleArray a -> add(a::toArray, copy -> a.copyFrom((double[]) copy));
+            case Object[] elements -> Arrays.stream(elements).forEach(this::visit);
+            case MemorySegment s -> add(() -> s.toArray(ValueLayout.JAVA_BYTE), copy -> restore(s, (byte[]) copy));
             case Object a when a.getClass().isArray() -> addJavaArray(a);
             default -> visitFields(value);
         }
+    }
+
+    private static void restore(MemorySegment segment, byte[] copy) {
+        if (!segment.isReadOnly()) segment.copyFrom(MemorySegment.ofArray(copy));
     }
 
     private void addJavaArray(Object array) {

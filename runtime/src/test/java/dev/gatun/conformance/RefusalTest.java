@@ -137,9 +137,9 @@ class RefusalTest extends DeviceSuite {
     }
 
     @Test
-    void arraysOfReferencesAreRefused() {
+    void storingAReferenceInACapturedArrayIsRefused() {
         int[][] rows = new int[3][1];
-        refused("array", line(), i -> rows[i][0]);
+        refused("store a reference", line(), i -> (rows[i] = rows[0]).length);
     }
 
     @Test

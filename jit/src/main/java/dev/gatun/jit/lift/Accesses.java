@@ -35,47 +35,70 @@ final class Accesses {
             if (target.layout() instanceof Layout.Elements local) return b.i32(local.length());
             if (target.kind == Target.Kind.LOCAL)
                 throw lifter.refuseStrings("use the array that a message is built from");
-            if (target.type().isArray() && !target.type().getComponentType().isPrimitive()) {
-                throw lifter.refuse(
-                        "use a captured array of arrays or objects",
-                        "Flatten it into one array of primitives before the launch.");
-            }
             return lifter.captures().length(target);
         });
     }
 
     Value load(Value array, Value index) {
         Builder b = lifter.builder();
-        return Objects.requireNonNull(Arrival.split(lifter, nonNull(array), target -> target.kind, ref -> {
+        return Objects.requireNonNull(Arrival.split(lifter, nonNull(array), Accesses::storage, ref -> {
             Node at = checked(ref, lifter.number(index));
             Target first = ref.targets().getFirst();
             if (first.kind == Target.Kind.LOCAL) return lifter.locals().load(ref, at);
+            if (holdsReferences(first)) return lifter.captures().packed().element(first, at);
             Element element = element(first);
             if (first.kind == Target.Kind.TABLE && ref.targets().size() == 1 && at.isConstant()) {
                 return new Value.Scalar(
                         b.constant(element.type(), element.unbox(Array.get(first.sample(), (int) at.immediate()))));
             }
-            return new Value.Scalar(b.load(element, ref.choose(b, lifter.captures()::address), at));
+            return new Value.Scalar(b.load(element, base(ref), fromBase(ref, at)));
         }));
     }
 
     void store(Value array, Value index, Value value) {
         Builder b = lifter.builder();
-        Arrival.split(lifter, nonNull(array), target -> target.kind, ref -> {
+        Arrival.split(lifter, nonNull(array), Accesses::storage, ref -> {
             Target first = ref.targets().getFirst();
             if (first.kind == Target.Kind.LOCAL) {
                 lifter.locals().store(ref, checked(ref, lifter.number(index)), value);
                 return null;
             }
-            if (value instanceof Value.Ref)
-                throw lifter.refuse(
-                        "let an object escape into a captured array", "Write its fields to arrays of primitives.");
+            if (value instanceof Value.Ref) throw refuseStore(value);
             for (Target target : ref.targets()) target.written = true;
             Node at = checked(ref, lifter.number(index));
-            b.store(element(first), ref.choose(b, lifter.captures()::address), at, lifter.number(value));
+            b.store(element(first), base(ref), fromBase(ref, at), lifter.number(value));
             lifter.messages().noteWrite();
             return null;
         });
+    }
+
+    Refusal refuseStore(Value reference) {
+        boolean own = reference.targets().getLast().kind == Target.Kind.LOCAL;
+        return lifter.refuse(
+                own ? "let an object escape into a captured array" : "store a reference in a captured array",
+                "Write its fields or its index to arrays of primitives.");
+    }
+
+    /** Arrays with equal storage are read and written by the same code. */
+    private static Object storage(Target array) {
+        return array.kind != Target.Kind.LOCAL && holdsReferences(array) ? array : array.kind;
+    }
+
+    private static boolean holdsReferences(Target array) {
+        return Object[].class.isAssignableFrom(array.type());
+    }
+
+    /** Rows are reached from their pool's address, which all items share, so that neighbours can be loaded together. */
+    private Node base(Value.Ref array) {
+        Target first = array.targets().getFirst();
+        if (PackedObjects.isRow(first)) return lifter.captures().packed().pool(first);
+        return array.choose(lifter.builder(), lifter.captures()::address);
+    }
+
+    private Node fromBase(Value.Ref array, Node index) {
+        if (!PackedObjects.isRow(array.targets().getFirst())) return index;
+        Builder b = lifter.builder();
+        return b.op(Op.ADD, array.choose(b, lifter.captures().packed()::start), index);
     }
 
     private Element element(Target array) {
@@ -172,11 +195,12 @@ final class Accesses {
     /** Whether a local target may be the same object as another target. */
     private static boolean mayBe(Target local, Target other) {
         Layout layout = local.layout();
-        if (layout == null) return false;
+        if (layout == null || local.kind != Target.Kind.LOCAL) return false;
         if (layout instanceof Layout.Hosted hosted)
             return other.kind != Target.Kind.NULL || hosted.action() instanceof Action.Call(Method _);
         if (other.kind == Target.Kind.NULL || local.type() != other.type()) return false;
-        return Locals.isBox(local.type()) || (local.carried && other.carried && !layout.isMutable());
+        boolean bothCarried = local.carried && other.carried && other.kind == Target.Kind.LOCAL;
+        return Locals.isBox(local.type()) || (bothCarried && !layout.isMutable());
     }
 
     Node isInstance(Value.Ref ref, Class<?> type) {

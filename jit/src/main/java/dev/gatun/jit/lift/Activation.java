@@ -29,6 +29,7 @@ final class Activation {
     private final List<Arrival> returns = new ArrayList<>();
     private Code.Run run;
     private Frame frame;
+    private @Nullable AbstractInsnNode current;
 
     Activation(Lifter lifter, Code code, CallPath path) {
         this.lifter = lifter;
@@ -52,12 +53,14 @@ final class Activation {
         }
         for (int k = 0; k < code.order.size(); k++) arrivals.add(new ArrayList<>());
         arrive(run);
+        Activation outer = lifter.enter(this);
         for (Code.Run next : code.order) {
             run = next;
             if (arrivals.get(run.rank).isEmpty()) continue;
             frame = Arrival.merge(lifter, arrivals.get(run.rank));
             liftRun();
         }
+        lifter.enter(outer);
         lifter.at(caller);
         Value result = Arrival.result(lifter, returns);
         lifter.heap().collect(before, result);
@@ -74,6 +77,11 @@ final class Activation {
 
     CallPath path() {
         return path;
+    }
+
+    /** The path of the instruction that is being lifted. */
+    CallPath site() {
+        return path.through(Objects.requireNonNull(current));
     }
 
     /** Whether every path from here throws, so that a call may be left to the host. */
@@ -95,6 +103,7 @@ final class Activation {
         try {
             for (AbstractInsnNode instruction : run.instructions) {
                 lifter.at(code.position(instruction, caller));
+                current = instruction;
                 lifter.countInstruction();
                 if (code.isGuarded(instruction)) {
                     throw lifter.refuse(

@@ -6,7 +6,19 @@ import dev.gatun.jit.ir.Element;
  * An array that a kernel uses.
  *
  * @param name the variable or field that it comes from, for messages
- * @param device whether it is a device array and not a Java array
  */
-public record ArrayUse(
-        String name, Element element, boolean device, boolean written, int addressSlot, int lengthSlot) {}
+public record ArrayUse(String name, Element element, Kind kind, boolean written, int addressSlot, int lengthSlot) {
+    /** What the array is on the host. */
+    public enum Kind {
+        JAVA,
+        DEVICE,
+        /** A {@code MemorySegment}, whose elements are its bytes. */
+        SEGMENT,
+        /** A Java array that the launch's {@link Packing} makes. */
+        PACKED
+    }
+
+    public boolean device() {
+        return kind == Kind.DEVICE;
+    }
+}

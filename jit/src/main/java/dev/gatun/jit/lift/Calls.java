@@ -5,9 +5,11 @@ import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.math.Remainders;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -82,6 +84,7 @@ final class Calls {
                 && Locals.isBox(owner)) {
             return lifter.locals().box(path, owner, arguments.getFirst());
         }
+        if (Copies.lifts(owner, name, arguments.size())) return new Copies(lifter).lift(path, owner, name, arguments);
         Callee callee = resolve(lifter.intrinsics().implementer(owner, name, descriptor), name, descriptor);
         if (opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE)
             return dispatch(path, callee, arguments);
@@ -133,6 +136,7 @@ final class Calls {
                     .op(Op.SUB, own, lifter.number(lifter.accesses().field(other, Enum.class, "ordinal"))));
         }
         if (Messages.makes(declared)) return lifter.messages().call(path, declared, arguments);
+        if (Segments.lifts(type)) return Segments.call(lifter, path, declared, arguments);
         if (lifter.intrinsics().deviceElement(type) != null) return onDeviceArray(type, declared.name(), arguments);
         if (!Lambdas.isLambda(receiver)) return inline(path, type, declared.select(type), arguments);
         Callee inherited = declared.selectDefault(type);
@@ -160,6 +164,8 @@ final class Calls {
     /** {@code type} is the class that the call names, or the receiver's. */
     private @Nullable Value inline(CallPath path, Class<?> type, Callee callee, List<Value> arguments) {
         refuseLibraries(type, callee.name());
+        if (callee.owner() == Object.class && callee.name().equals("clone"))
+            return new Copies(lifter).cloneObject(path, lifter.reference(arguments.getFirst()));
         if (callee.is(Modifier.NATIVE | Modifier.ABSTRACT)) {
             throw lifter.refuse(
                     "call " + callee + ", which is " + (callee.is(Modifier.NATIVE) ? "native" : "abstract"),
@@ -172,7 +178,12 @@ final class Calls {
         Code code = codeOf(callee);
         // One method on different objects, as in a tree of captured lambdas, is not recursion: the tree has an end.
         List<Object> invocation = new ArrayList<>(List.of(code));
-        for (Value argument : arguments) invocation.add(argument.targets());
+        for (Value argument : arguments) {
+            Set<Object> objects = new HashSet<>();
+            for (Target target : argument.targets())
+                objects.add(target.kind == Target.Kind.PACKED ? target.sample() : target);
+            invocation.add(objects);
+        }
         if (active.contains(invocation))
             throw lifter.refuse("use recursion: " + callee + " calls itself", "Write it as a loop.");
         if (active.size() == MOST_NESTED) {

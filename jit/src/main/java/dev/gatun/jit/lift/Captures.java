@@ -29,9 +29,12 @@ final class Captures {
     private final List<Shape.Read> reads = new ArrayList<>();
     private final List<byte[]> tables = new ArrayList<>();
     private final Map<List<Object>, Target> objects = new HashMap<>();
-    private final Map<List<Object>, Integer> slots = new HashMap<>();
+    /** The read for each number, by a key that says where the number comes from. */
+    private final Map<List<Object>, Shape.Read> numbers = new HashMap<>();
+
     private final Target nothing;
     private final Target body;
+    private @Nullable PackedObjects packed;
     private int objectCount;
     private int localCount;
     private int slotCount = Space.EXTENT_SLOTS;
@@ -62,15 +65,35 @@ final class Captures {
         return literal;
     }
 
-    /** A new target for an object that the item makes. */
+    PackedObjects packed() {
+        if (packed == null) packed = new PackedObjects(lifter);
+        return packed;
+    }
+
+    /** The object that a target stands for, which every launch of this shape must then have an equal of. */
+    Object known(Target target) {
+        if (target.layout() != null)
+            throw lifter.refuse(
+                    "make a layout from an object of its own", "Make it before the launch, and capture it.");
+        if (!target.fixed) {
+            Shape.Read read = new Shape.EqualRead(target.place, target.sample());
+            if (numbers.putIfAbsent(List.of(target.place), read) == null) reads.add(read);
+        }
+        return target.sample();
+    }
+
+    /** A new target for an object that the item makes, or finds through an array. */
     Target local(Layout layout) {
         lifter.keep(layout.type());
-        return new Target(Target.Kind.LOCAL, MOST_TARGETS + localCount++, -1, layout, "a local object");
+        Target.Kind kind = layout instanceof Layout.Packed ? Target.Kind.PACKED : Target.Kind.LOCAL;
+        return new Target(kind, MOST_TARGETS + localCount++, -1, layout, "a local object");
     }
 
     /** The value of a field of {@code owner}, or of a static field if that is null. */
     Value field(@Nullable Target owner, Field field) {
+        if (owner != null && owner.kind == Target.Kind.PACKED) return packed().field(owner, field);
         Builder b = lifter.builder();
+        boolean pinned = owner != null && (owner.pinned || lifter.intrinsics().isConstant(owner.type()));
         Class<?> declaring = field.getDeclaringClass();
         boolean boxed = owner != null && Shape.isBoxed(field);
         if (!boxed) lifter.open(field);
@@ -84,13 +107,9 @@ final class Captures {
                 if (value != 0 || !isInitialising(declaring))
                     return new Value.Scalar(b.constant(element.type(), value));
             }
-            if (!slots.containsKey(key)) {
-                reads.add(
-                        boxed
-                                ? new Shape.BoxRead(from, element, slotCount)
-                                : new Shape.NumberRead(from, field, element, slotCount));
-            }
-            return new Value.Scalar(b.function().leaf(Op.SLOT, element.type(), slot(key)));
+            Shape.Source source =
+                    boxed ? new Shape.BoxValue(from, element) : new Shape.FieldValue(from, field, element);
+            return new Value.Scalar(number(key, source, element.type(), pinned));
         }
         Target target = objects.get(key);
         if (target == null) {
@@ -104,7 +123,10 @@ final class Captures {
                 reads.add(new Shape.ObjectRead(from, field, sample == null ? null : sample.getClass(), objectCount));
                 target = sample == null ? nothing : add(Target.Kind.CAPTURED, objectCount, sample, field.getName());
                 objectCount++;
-                if (sample != null) target.fixed = fixed;
+                if (sample != null) {
+                    target.fixed = fixed;
+                    target.pinned = pinned;
+                }
             }
             objects.put(key, target);
         }
@@ -120,46 +142,82 @@ final class Captures {
         if (first.fixed && second.fixed) {
             return b.constant(Type.BOOL, first.sample() == second.sample() ? 1 : 0);
         }
-        if (first.kind != Target.Kind.CAPTURED || second.kind != Target.Kind.CAPTURED) {
+        if (first.kind == Target.Kind.LITERAL || second.kind == Target.Kind.LITERAL) {
             throw lifter.refuse(
                     "compare strings or classes", "Compare them before the launch, and capture the result.");
         }
+        if (first.kind == Target.Kind.TABLE || second.kind == Target.Kind.TABLE) return b.constant(Type.BOOL, 0);
+        if (first.kind == Target.Kind.PACKED) return packed().same(first, second);
+        if (second.kind == Target.Kind.PACKED) return packed().same(second, first);
         List<Object> key = List.of(Math.min(first.place, second.place), Math.max(first.place, second.place));
-        if (!slots.containsKey(key)) reads.add(new Shape.IdentityRead(first.place, second.place, slotCount));
-        return b.function().leaf(Op.SLOT, Type.BOOL, slot(key));
+        boolean pinned = (first.pinned || first.fixed) && (second.pinned || second.fixed);
+        return number(key, new Shape.Identity(first.place, second.place), Type.BOOL, pinned);
+    }
+
+    Node property(Target owner, Shape.Property property, Type type) {
+        boolean pinned = property == Shape.Property.LENGTH && owner.pinned;
+        return number(List.of(owner.place, property), new Shape.PropertyValue(owner.place, property), type, pinned);
+    }
+
+    /** A number that each launch reads: into a slot, or if it is pinned, to compare it with the code's constant. */
+    private Node number(List<Object> key, Shape.Source source, Type type, boolean pinned) {
+        Shape.Read read = numbers.get(key);
+        if (read == null) {
+            read = pinned
+                    ? new Shape.ConstantRead(source, source.of(samples()))
+                    : new Shape.SlotRead(source, newSlots(1));
+            numbers.put(key, read);
+            reads.add(read);
+        }
+        if (read instanceof Shape.ConstantRead constant) return lifter.builder().constant(type, constant.expected());
+        return lifter.builder().function().leaf(Op.SLOT, type, ((Shape.SlotRead) read).slot());
+    }
+
+    /** The table of objects of the launch that is being compiled. */
+    private @Nullable Object[] samples() {
+        @Nullable Object[] samples = new Object[objectCount];
+        for (Target target : targets) {
+            if (target.kind == Target.Kind.CAPTURED) samples[target.place] = target.sample();
+        }
+        return samples;
     }
 
     Node address(Target array) {
+        if (array.kind == Target.Kind.PACKED) return packed().address(array);
         Function function = lifter.builder().function();
         if (array.kind == Target.Kind.TABLE) return function.leaf(Op.TABLE, Type.I64, array.place);
         return function.leaf(Op.ADDRESS, Type.I64, addressSlot(array));
     }
 
-    /** The length, as an int for a Java array and as a long for a device array. */
+    /** The length, as an int for a Java array and as a long for a device array or a segment. */
     Node length(Target array) {
-        if (array.kind == Target.Kind.TABLE) return lifter.builder().i32(Array.getLength(array.sample()));
+        if (array.kind == Target.Kind.PACKED) return packed().length(array);
         Type type = array.type().isArray() ? Type.I32 : Type.I64;
+        if (array.kind == Target.Kind.TABLE || (array.fixed && type == Type.I32))
+            return lifter.builder().i32(Array.getLength(array.sample()));
+        if (array.sample() instanceof Object[] || (array.pinned && type == Type.I32))
+            return property(array, Shape.Property.LENGTH, type);
         return lifter.builder().function().leaf(Op.SLOT, type, addressSlot(array) + 1L);
     }
 
     Shape shape() {
         List<ArrayUse> arrays = new ArrayList<>();
-        int[] places = new int[targets.size()];
+        List<Integer> places = new ArrayList<>();
         for (Target target : targets) {
             if (target.addressSlot < 0) continue;
-            Element onDevice = lifter.intrinsics().deviceElement(target.type());
-            Element element =
-                    onDevice != null ? onDevice : Element.of(target.type().getComponentType());
-            places[arrays.size()] = target.place;
+            Element element = lifter.intrinsics().deviceElement(target.type());
+            ArrayUse.Kind kind = ArrayUse.Kind.DEVICE;
+            if (element == null) {
+                boolean java = target.type().isArray();
+                element = java ? Element.of(target.type().getComponentType()) : Element.BYTE;
+                kind = java ? ArrayUse.Kind.JAVA : ArrayUse.Kind.SEGMENT;
+            }
+            places.add(target.place);
             arrays.add(new ArrayUse(
-                    target.name,
-                    element,
-                    onDevice != null,
-                    target.written,
-                    target.addressSlot,
-                    target.addressSlot + 1));
+                    target.name, element, kind, target.written, target.addressSlot, target.addressSlot + 1));
         }
-        return new Shape(body.type(), reads, arrays, places, objectCount, slotCount);
+        PackingPlan plan = packed == null ? null : packed.finish(arrays, places);
+        return new Shape(body.type(), reads, arrays, places, plan, objectCount, slotCount);
     }
 
     private Target add(Target.Kind kind, int place, Object sample, String name) {
@@ -178,11 +236,12 @@ final class Captures {
         return array.addressSlot;
     }
 
-    private int slot(List<Object> key) {
-        return slots.computeIfAbsent(key, _ -> newSlots(1));
+    /** A new place in the launch's table of objects. */
+    int newObject() {
+        return objectCount++;
     }
 
-    private int newSlots(int count) {
+    int newSlots(int count) {
         slotCount += count;
         if (slotCount > MOST_SLOTS) {
             throw lifter.refuse(

@@ -31,11 +31,18 @@ final class DynamicCalls {
             }
             case "java/lang/runtime/SwitchBootstraps" -> new Value.Scalar(firstMatch(call, operands));
             default -> {
-                if (call.name.equals("toString") && from.isRecord())
-                    yield lifter.messages().text(path, operands.getFirst());
-                throw lifter.refuse(
-                        "call the generated method " + from.getSimpleName() + "." + call.name,
-                        "Write the method out, or work with the fields.");
+                if (!call.bsm.getOwner().equals("java/lang/runtime/ObjectMethods")) {
+                    throw lifter.refuse(
+                            "make the dynamic call " + call.name + " through "
+                                    + Refusal.simpleName(call.bsm.getOwner()),
+                            "Write the method in Java.");
+                }
+                Value record = operands.getFirst();
+                if (call.name.equals("toString")) yield lifter.messages().text(path, record);
+                RecordMethods methods = new RecordMethods(lifter, from);
+                yield call.name.equals("equals")
+                        ? methods.equal(path, record, lifter.reference(operands.getLast()))
+                        : methods.hash(path, record);
             }
         };
     }
@@ -64,8 +71,8 @@ final class DynamicCalls {
             return b.op(Op.EQ, lifter.number(lifter.accesses().field(ref, target.type(), "value")), number);
         }
         if (target.type() == String.class) throw lifter.refuseStrings("switch on a string");
-        if (target.kind != Target.Kind.CAPTURED || !(target.sample() instanceof Enum<?> sample)) return truth(false);
-        Class<?> type = sample.getDeclaringClass();
+        if (!Enum.class.isAssignableFrom(target.type())) return truth(false);
+        Class<?> type = target.type().isEnum() ? target.type() : target.type().getSuperclass();
         if (label instanceof ConstantDynamic constant) {
             // It describes an enum constant, by a description of its class and then its name.
             Object className = ((ConstantDynamic) constant.getBootstrapMethodArgument(1)).getBootstrapMethodArgument(1);

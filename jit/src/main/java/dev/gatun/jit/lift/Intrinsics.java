@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Intrinsics {
     static final String MATH_PACKAGE = Remainders.class.getPackageName();
 
-    private static final Intrinsics STANDARD = new Intrinsics(Map.of());
+    private static final Intrinsics STANDARD = new Intrinsics(Map.of(), Void.class);
     private static final Map<String, Intrinsic> OPERATIONS = new HashMap<>();
     private static final Map<String, Class<?>> STAND_INS = new HashMap<>();
 
@@ -67,6 +67,7 @@ public final class Intrinsics {
         standIn(Math.class, Trigonometry.class, "(D)D", "sin", "cos", "tan");
         standIn(Math.class, InverseTrigonometry.class, "(D)D", "asin", "acos", "atan");
         standIn(Math.class, InverseTrigonometry.class, "(DD)D", "atan2");
+        standIn(Objects.class, StandIns.class, "(Ljava/lang/Object;Ljava/lang/Object;)Z", "equals");
         for (String t : List.of("I", "J")) {
             standIn(Objects.class, StandIns.class, "(" + t + t + ")" + t, "checkIndex");
             standIn(Objects.class, StandIns.class, "(" + t + t + t + ")" + t, "checkFromToIndex", "checkFromIndexSize");
@@ -75,7 +76,10 @@ public final class Intrinsics {
 
     private final Map<Class<?>, Element> deviceArrays;
 
-    private Intrinsics(Map<Class<?>, Element> deviceArrays) {
+    private final Class<?> constant;
+
+    private Intrinsics(Map<Class<?>, Element> deviceArrays, Class<?> constant) {
+        this.constant = constant;
         this.deviceArrays = deviceArrays;
     }
 
@@ -88,7 +92,16 @@ public final class Intrinsics {
     public Intrinsics withDeviceArray(Class<?> type, Element element) {
         Map<Class<?>, Element> more = new HashMap<>(deviceArrays);
         more.put(type, element);
-        return new Intrinsics(more);
+        return new Intrinsics(more, constant);
+    }
+
+    /** This table, with {@code type} as the class whose captured objects hold compile-time constants in their fields. */
+    public Intrinsics withConstant(Class<?> type) {
+        return new Intrinsics(deviceArrays, type);
+    }
+
+    boolean isConstant(Class<?> type) {
+        return type == constant;
     }
 
     /** What a device array of this class holds, or null if the class is not one. */

@@ -136,12 +136,16 @@ final class Lambdas {
             throw lifter.refuse(
                     "call a captured " + type.getInterfaces()[0].getSimpleName()
                             + " lambda: the JDK hides the bytecode of a lambda that is not Serializable",
-                    "Give the lambda an interface that extends Serializable, or make it inside the kernel.");
+                    "Declare it as an IntOp, a FloatBinaryOp or another of their kin in dev.gatun, give it an interface"
+                            + " of your own that extends Serializable, or make it inside the kernel.");
         }
         try {
             Method writeReplace = type.getDeclaredMethod("writeReplace");
             lifter.open(writeReplace);
-            known = (SerializedLambda) writeReplace.invoke(lambda.sample());
+            known = (SerializedLambda) writeReplace.invoke(
+                    lambda.kind == Target.Kind.PACKED
+                            ? lifter.captures().packed().sample(lambda)
+                            : lambda.sample());
         } catch (ReflectiveOperationException e) {
             throw Refusal.because(
                     lifter.position(),

@@ -45,6 +45,12 @@ sealed interface Layout {
         }
     }
 
+    /** An object that a captured array leads to. It has the fields that {@link PackedObjects} names, and not its own. */
+    record Packed(Class<?> type, Sequence sequence) implements Layout {}
+
+    /** A part of a captured segment, whose fields are its offset, its size, and whether it is read-only. */
+    record Slice(Class<?> type, Target root) implements Layout {}
+
     /** A lambda, with a field for each value that it captured. {@code host} is the class whose code made it. */
     record Closure(Class<?> type, Handle implementation, Class<?> host) implements Layout {}
 

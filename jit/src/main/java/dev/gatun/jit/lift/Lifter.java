@@ -58,6 +58,7 @@ public final class Lifter {
     private Builder builder;
     private Heap heap = new Heap();
     private @Nullable Position position;
+    private @Nullable Activation activation;
     private int instructions;
     private @Nullable Position widenedAt;
 
@@ -184,6 +185,19 @@ public final class Lifter {
     void at(@Nullable Position position) {
         this.position = position;
         builder.at(position);
+    }
+
+    /** Says which method is being lifted, and returns the one that was. */
+    @Nullable
+    Activation enter(@Nullable Activation next) {
+        Activation previous = activation;
+        activation = next;
+        return previous;
+    }
+
+    /** The path of the instruction that is being lifted. */
+    CallPath site() {
+        return Objects.requireNonNull(activation).site();
     }
 
     void countInstruction() {

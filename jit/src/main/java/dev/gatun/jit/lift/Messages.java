@@ -115,14 +115,15 @@ final class Messages {
             return true;
         for (Value field : fields) {
             for (Target target : field.targets()) {
-                if (target.kind == Target.Kind.CAPTURED && !isImmutable(target)) return true;
+                boolean outside = target.kind == Target.Kind.CAPTURED || target.kind == Target.Kind.PACKED;
+                if (outside && !isImmutable(target.type())) return true;
             }
         }
         return false;
     }
 
-    private static boolean isImmutable(Target captured) {
-        return captured.type() == String.class || Locals.isBox(captured.type()) || captured.sample() instanceof Enum<?>;
+    private static boolean isImmutable(Class<?> type) {
+        return type == String.class || Locals.isBox(type) || Enum.class.isAssignableFrom(type);
     }
 
     private Value hosted(CallPath path, Layout.Hosted layout, List<Value> operands, int depth) {
@@ -141,7 +142,8 @@ final class Messages {
     /** The host's copy of an object as it is now. */
     private Value snapshot(CallPath path, Target target, int depth) {
         Layout layout = target.layout();
-        if (layout == null || layout instanceof Layout.Hosted) return Value.Ref.to(lifter.builder(), target);
+        if (layout == null || layout instanceof Layout.Hosted || layout instanceof Layout.Packed)
+            return Value.Ref.to(lifter.builder(), target);
         Class<?> type = layout.type();
         List<Value> fields = lifter.heap().fields(target);
         if (layout instanceof Layout.Text) return fields.getFirst();
@@ -165,7 +167,7 @@ final class Messages {
         return hosted(path, new Layout.Hosted(type, action, types), fields, depth + 1);
     }
 
-    private Executable reflect(Callee callee) {
+    Executable reflect(Callee callee) {
         List<Executable> candidates = List.of(
                 callee.name().equals("<init>")
                         ? callee.owner().getDeclaredConstructors()

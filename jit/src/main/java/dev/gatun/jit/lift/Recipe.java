@@ -116,6 +116,12 @@ final class Recipe implements FaultSite.Cause {
             int place = target.place;
             if (target.kind == Target.Kind.CAPTURED) return run -> run.objects[place];
             if (target.layout() instanceof Layout.Hosted hosted) return step(target, hosted, depth);
+            if (target.layout() instanceof Layout.Packed(var _, Sequence sequence)) {
+                int packing = lifter.captures().packed().packingPlace();
+                int word = word(lifter.number(lifter.heap().fields(target).get(PackedObjects.NUMBER)));
+                return run -> ((Packing) Objects.requireNonNull(run.objects[packing]))
+                        .entry(sequence, (int) run.record[word]);
+            }
             Object constant = target.kind == Target.Kind.NULL ? null : target.sample();
             return _ -> constant;
         }

@@ -13,6 +13,8 @@ final class Target {
         LITERAL,
         /** An array that never changes: of Gatun's math functions, or javac's for a switch on an enum. */
         TABLE,
+        /** An object that a captured array leads to. Which one it is, is in the {@link Heap}. */
+        PACKED,
         /** An object that the item makes. Its fields are in the {@link Heap}. */
         LOCAL
     }
@@ -31,6 +33,8 @@ final class Target {
     boolean written;
     /** Whether it is in a static final field, and so the same object in every launch. */
     boolean fixed;
+    /** Whether it is part of a compile-time constant, so that what is read of it selects the code. */
+    boolean pinned;
     /** Whether it is a local target that stands for objects of earlier iterations, and so has lost its identity. */
     boolean carried;
 
@@ -46,10 +50,10 @@ final class Target {
         return Objects.requireNonNull(sample);
     }
 
-    /** The layout of a local target, and otherwise null. */
+    /** The layout of a local or packed target, and otherwise null. */
     @Nullable
     Layout layout() {
-        return kind == Kind.LOCAL ? (Layout) sample : null;
+        return kind == Kind.LOCAL || kind == Kind.PACKED ? (Layout) sample : null;
     }
 
     Class<?> type() {
@@ -59,6 +63,6 @@ final class Target {
 
     /** Targets with equal behaviours answer every call with the same code. */
     Object behaviour() {
-        return kind == Kind.LOCAL ? sample() : type();
+        return kind == Kind.LOCAL && !(sample instanceof Layout.Instance) ? sample() : type();
     }
 }

@@ -12,10 +12,10 @@ public interface Channel {
     /** Returns the address of device memory with any content, valid until {@link #release}. At most one call a use. */
     long scratch(long bytes);
 
-    /** Copies a whole Java array of primitives to the device. */
+    /** Copies a whole Java array of primitives, or a segment, to the device. */
     void upload(Object array, long address);
 
-    /** Fills a whole Java array of primitives from the device, also after a fault. */
+    /** Fills a whole Java array of primitives, or a segment, from the device, also after a fault. */
     void download(long address, Object array);
 
     /** Runs code that this channel's device loaded. The launch stays unchanged until {@link #await} returns. */

@@ -8,9 +8,15 @@ package dev.gatun.runtime.backend;
  * that code has run to its end outside any initialiser. Threads share it without any order.
  */
 public final class InitialiserCheck {
+    /** For a kernel that no other thread may run for another reason. */
+    public static final InitialiserCheck CALLER_ONLY = new InitialiserCheck();
+
     private boolean settled;
 
     public boolean allowsOtherThreads() {
+        if (equals(CALLER_ONLY)) {
+            return false;
+        }
         return settled
                 || StackWalker.getInstance()
                         .walk(frames ->

@@ -6,7 +6,7 @@ import java.lang.reflect.Array;
 
 /**
  * Treats a Java array of any primitive type as a run of bytes, with one byte for a {@code boolean}. Offsets and sizes
- * are in bytes, and are multiples of the element's size.
+ * are in bytes, and are multiples of the element's size. A {@link MemorySegment} may stand in for an array of bytes.
  */
 @SuppressWarnings("IfChainToSwitch") // Linking a pattern switch would add milliseconds to the first launch.
 public final class JavaArrays {
@@ -16,7 +16,9 @@ public final class JavaArrays {
     private JavaArrays() {}
 
     public static long byteSize(Object array) {
-        return Array.getLength(array) * layout(array).byteSize();
+        return array.getClass().isArray()
+                ? Array.getLength(array) * layout(array).byteSize()
+                : ((MemorySegment) array).byteSize();
     }
 
     /** Returns a segment over the array, which must not be a {@code boolean[]}: the JDK has no such segment. */
@@ -38,6 +40,10 @@ public final class JavaArrays {
     }
 
     public static void copyOut(Object array, long arrayOffset, MemorySegment target, long targetOffset, long bytes) {
+        if (array instanceof MemorySegment segment) {
+            copy(segment, arrayOffset, target, targetOffset, bytes);
+            return;
+        }
         if (array instanceof boolean[] flags) {
             MemorySegment slice = target.asSlice(targetOffset, bytes);
             for (int i = 0; i < (int) bytes; i++) {
@@ -55,6 +61,10 @@ public final class JavaArrays {
     }
 
     public static void copyIn(MemorySegment source, long sourceOffset, Object array, long arrayOffset, long bytes) {
+        if (array instanceof MemorySegment segment) {
+            copy(source, sourceOffset, segment, arrayOffset, bytes);
+            return;
+        }
         if (array instanceof boolean[] flags) {
             MemorySegment slice = source.asSlice(sourceOffset, bytes);
             for (int i = 0; i < (int) bytes; i++) {
@@ -68,6 +78,12 @@ public final class JavaArrays {
             int count = (int) (Math.min(PIECE_BYTES, bytes - done) >> shift);
             MemorySegment.copy(
                     source, layout, sourceOffset + done, array, (int) ((arrayOffset + done) >> shift), count);
+        }
+    }
+
+    private static void copy(MemorySegment source, long from, MemorySegment target, long to, long bytes) {
+        for (long done = 0; done < bytes; done += PIECE_BYTES) {
+            MemorySegment.copy(source, from + done, target, to + done, Math.min(PIECE_BYTES, bytes - done));
         }
     }
 

@@ -1,12 +1,29 @@
 package dev.gatun.runtime.launch;
 
+import dev.gatun.runtime.backend.InitialiserCheck;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What one launch holds while it runs: a use of each device array, and a turn on the Java arrays that it writes. */
 final class Claims {
+    /** A thread that never runs, and so owns no arena. */
+    private static final class Stranger {
+        static final Thread THREAD = new Thread(null, null, "gatun-stranger", 0, false);
+
+        static {
+            THREAD.setContextClassLoader(null);
+        }
+    }
+
     private final List<Allocation> held = new ArrayList<>();
     private final Turn turn = new Turn();
+
+    private boolean confined;
+
+    static boolean isConfined(MemorySegment segment) {
+        return segment.isNative() && !segment.isAccessibleBy(Stranger.THREAD);
+    }
 
     /** Throws if the array is closed or is not the device's. The name is the kernel's for it. */
     void hold(Allocation allocation, Inventory device, String name) {
@@ -31,6 +48,30 @@ final class Claims {
         turn.add(javaArray);
     }
 
+    /** Throws if the caller could not use the segment. The name is the kernel's for it. */
+    void check(MemorySegment segment, String name) {
+        if (!segment.isAccessibleBy(Thread.currentThread())) {
+            throw new WrongThreadException(
+                    "A kernel cannot use " + name + ": this segment's arena is confined to another thread");
+        }
+        if (!segment.scope().isAlive()) {
+            throw new IllegalStateException("A kernel cannot use " + name + ": this segment's arena is closed");
+        }
+    }
+
+    /** Slices may overlap in any way, so launches that write native memory of one arena take turns. */
+    void use(MemorySegment segment, boolean written) {
+        confined |= isConfined(segment);
+        if (written && !segment.isReadOnly()) {
+            turn.add(segment.heapBase().orElse(segment.scope()));
+        }
+    }
+
+    /** Which threads may run the kernel as plain Java: only the caller, if it has a confined segment. */
+    InitialiserCheck threads(InitialiserCheck otherwise) {
+        return confined ? InitialiserCheck.CALLER_ONLY : otherwise;
+    }
+
     void awaitTurn() {
         turn.await();
     }
@@ -43,6 +84,7 @@ final class Claims {
     /** Gives up everything, which makes this object ready for another launch. */
     void release() {
         turn.end();
+        confined = false;
         for (int i = 0; i < held.size(); i++) {
             held.get(i).endUse();
         }

@@ -4,6 +4,7 @@ import dev.gatun.jit.Arguments;
 import dev.gatun.jit.ir.FaultRecord;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.lift.ArrayUse;
+import dev.gatun.jit.lift.Packing;
 import dev.gatun.runtime.backend.Channel;
 import dev.gatun.runtime.backend.CompiledBackend;
 import dev.gatun.runtime.backend.JavaBackend;
@@ -11,8 +12,10 @@ import dev.gatun.runtime.backend.Launch;
 import dev.gatun.runtime.threads.Log;
 import dev.gatun.runtime.threads.Rethrow;
 import java.lang.System.Logger.Level;
+import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The working state of one launch of one {@link Shape}, which pools it so that a launch allocates nothing. An idle frame
@@ -26,6 +29,8 @@ final class Frame {
     private final Launch launch;
     private final Claims claims = new Claims();
     private final long[] faultRecord = new long[FaultRecord.WORDS];
+
+    private @Nullable PackedClaims packedClaims;
 
     Frame(Shape shape) {
         this.shape = shape;
@@ -43,8 +48,16 @@ final class Frame {
     /** Checks and holds the device arrays, and notes the Java arrays that need a turn. */
     void claimArrays(Inventory device, ApiTypes types) {
         for (int k = 0; k < uses.length; k++) {
+            if (uses[k].kind() == ArrayUse.Kind.PACKED) {
+                continue;
+            }
             Object array = arguments.array(k);
-            if (uses[k].device()) {
+            if (uses[k].kind() == ArrayUse.Kind.SEGMENT) {
+                MemorySegment segment = (MemorySegment) array;
+                claims.check(segment, uses[k].name());
+                claims.use(segment, uses[k].written());
+                arguments.bind(k, 0, segment.byteSize());
+            } else if (uses[k].device()) {
                 Allocation allocation = Objects.requireNonNull(types.allocationOf(array));
                 claims.hold(allocation, device, uses[k].name());
                 arguments.bind(k, allocation.address(), allocation.length());
@@ -56,6 +69,11 @@ final class Frame {
                 arguments.bind(k, 0, Array.getLength(array));
             }
         }
+        Packing packing = arguments.packing();
+        if (packing != null) {
+            packedClaims = new PackedClaims(claims, device, types);
+            packing.claim(packedClaims);
+        }
     }
 
     /** Calls the body as plain Java, in its turn. A body that could be lifted never blocks, so it may keep a carrier. */
@@ -63,10 +81,10 @@ final class Frame {
         claims.awaitTurn();
         if (claims.needsCarrier()) {
             synchronized (this) {
-                backend.run(body, space, width, height, depth, shape.initialisers());
+                backend.run(body, space, width, height, depth, claims.threads(shape.initialisers()));
             }
         } else {
-            backend.run(body, space, width, height, depth, shape.initialisers());
+            backend.run(body, space, width, height, depth, claims.threads(shape.initialisers()));
         }
     }
 
@@ -103,6 +121,8 @@ final class Frame {
     /** Ends the launch, however far it got, and returns this frame to its pool. */
     void release() {
         claims.release();
+        packedClaims = null;
+        placement.clear();
         launch.clear();
         arguments.clear();
         shape.giveBack(this);
@@ -110,11 +130,19 @@ final class Frame {
 
     /** Returns false after a fault. */
     private boolean runOn(Channel channel, CompiledBackend backend, Specialisation specialisation, LoadedCode code) {
+        Packing packing = arguments.packing();
+        if (packing != null) {
+            packing.pack(Objects.requireNonNull(packedClaims));
+        }
         place(backend, channel, code);
         launch.setParameters(specialisation.variant(), arguments.slots(specialisation.variant()));
         channel.launch(code.code(), launch);
         placement.copyBack(channel);
-        return channel.await(faultRecord);
+        boolean completed = channel.await(faultRecord);
+        if (packing != null) {
+            packing.unpack();
+        }
+        return completed;
     }
 
     private void place(CompiledBackend backend, Channel channel, LoadedCode code) {

@@ -141,7 +141,7 @@ public final class Launcher extends Resource {
             inventory.watch(claims);
             claims.awaitTurn();
             // Nothing says which code this body reaches, so no earlier launch vouches for it.
-            java.run(body, space, width, height, depth, new InitialiserCheck());
+            java.run(body, space, width, height, depth, claims.threads(new InitialiserCheck()));
         } finally {
             inventory.unwatch(claims);
             claims.release();

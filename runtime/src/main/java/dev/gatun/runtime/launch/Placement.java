@@ -5,27 +5,30 @@ import dev.gatun.jit.lift.ArrayUse;
 import dev.gatun.runtime.backend.Channel;
 import dev.gatun.runtime.backend.JavaArrays;
 import dev.gatun.runtime.backend.Launch;
-import java.lang.reflect.Array;
+import java.lang.foreign.MemorySegment;
 import java.util.StringJoiner;
 
 /**
- * Decides where a launch's Java arrays are while it runs, in place or in a channel's scratch memory, and does the
- * copying.
+ * Decides where a launch's Java arrays and segments are while it runs, in place or in a channel's scratch memory, and
+ * does the copying.
  *
- * <p>A kernel may reach one array through several uses. The first of them is the <em>leader</em>, which decides for all:
- * they must see each other's writes.
+ * <p>A kernel may reach the same memory through several uses. The first of those that overlap is their <em>leader</em>,
+ * which decides for all: they must see each other's writes.
  */
 final class Placement {
     private static final long IN_PLACE = -1;
 
+    /** A copy has the same address as the original modulo this, so what was aligned stays so. */
+    private static final int KEPT_ALIGNMENT = 16;
+
     private final ArrayUse[] uses;
     private final Arguments arguments;
+    private final Extents extents;
     private final HeapSegments segments;
     private final int[] leader;
 
-    // These three have a meaning for leaders only.
-    private final int[] followers;
-    private final boolean[] written;
+    // These two have a meaning for leaders only: the first byte of any follower, and where that goes.
+    private final long[] low;
     private final long[] offset;
 
     private boolean copies;
@@ -34,42 +37,44 @@ final class Placement {
     Placement(ArrayUse[] uses, Arguments arguments) {
         this.uses = uses;
         this.arguments = arguments;
+        extents = new Extents(uses, arguments);
         segments = new HeapSegments(uses.length);
         leader = new int[uses.length];
-        followers = new int[uses.length];
-        written = new boolean[uses.length];
+        low = new long[uses.length];
         offset = new long[uses.length];
     }
 
-    /** Gives every use of a Java array an address, with at most {@code inPlaceLimit} uses in place. */
+    /** Gives every use of host memory an address, with at most {@code inPlaceLimit} uses in place. */
     void copyIn(Channel channel, Launch launch, int inPlaceLimit) {
+        extents.find();
         findLeaders();
         long scratchBytes = layOut(inPlaceLimit);
         if (copies) {
             scratch = channel.scratch(scratchBytes);
         }
         for (int k = 0; k < uses.length; k++) {
-            if (uses[k].device()) {
-                continue;
-            }
-            Object array = arguments.array(k);
-            if (offset[leader[k]] == IN_PLACE) {
-                launch.addInPlace(segments.of(array), uses[k].addressSlot());
-            } else {
-                arguments.bind(k, scratch + offset[leader[k]], Array.getLength(array));
-                if (leader[k] == k) {
-                    channel.upload(array, scratch + offset[k]);
+            if (isCopied(k)) {
+                arguments.move(k, addressOfCopy(k));
+                if (!isCovered(k, false)) {
+                    channel.upload(extents.memory(k), addressOfCopy(k));
                 }
+            } else if (!uses[k].device()) {
+                launch.addInPlace(segmentOf(k), uses[k].addressSlot());
             }
         }
     }
 
     void copyBack(Channel channel) {
         for (int k = 0; copies && k < uses.length; k++) {
-            if (isCopiedLeader(k) && written[k]) {
-                channel.download(scratch + offset[k], arguments.array(k));
+            if (isCopied(k) && extents.isWritten(k) && !isCovered(k, true)) {
+                channel.download(addressOfCopy(k), extents.memory(k));
             }
         }
+    }
+
+    /** Forgets the user's arrays. */
+    void clear() {
+        extents.clear();
     }
 
     boolean copies() {
@@ -80,17 +85,19 @@ final class Placement {
     String describeCopies(int inPlaceLimit) {
         StringJoiner text = new StringJoiner("; ");
         for (int k = 0; k < uses.length; k++) {
-            if (isCopiedLeader(k)) {
-                Object array = arguments.array(k);
+            if (isCopied(k) && !isCovered(k, false)) {
+                Object memory = extents.memory(k);
                 String reason;
-                if (array instanceof boolean[]) {
+                if (memory instanceof boolean[]) {
                     reason = "native code cannot be given a boolean[] in place";
+                } else if (!mayStay(memory)) {
+                    reason = "its arena is confined to one thread";
                 } else if (inPlaceLimit == 0) {
                     reason = "an item may run too long to keep the garbage collector waiting";
                 } else {
                     reason = "only " + inPlaceLimit + " Java arrays can be used in place";
                 }
-                text.add(uses[k].name() + " (" + JavaArrays.byteSize(array) + " bytes), since " + reason);
+                text.add(uses[k].name() + " (" + JavaArrays.byteSize(memory) + " bytes), since " + reason);
             }
         }
         return text.toString();
@@ -98,15 +105,18 @@ final class Placement {
 
     private void findLeaders() {
         for (int k = 0; k < uses.length; k++) {
-            if (!uses[k].device()) {
-                Object array = arguments.array(k);
-                int first = 0;
-                while (!arguments.array(first).equals(array)) {
-                    first++;
+            leader[k] = k;
+            for (int j = 0; j < k && !uses[k].device(); j++) {
+                if (leader[j] == leader[k] || !extents.overlap(j, k)) {
+                    continue;
                 }
-                leader[k] = first;
-                followers[first] = first == k ? 0 : followers[first] + 1;
-                written[first] = uses[k].written() || (first != k && written[first]);
+                int first = Math.min(leader[j], leader[k]);
+                int deposed = Math.max(leader[j], leader[k]);
+                for (int each = deposed; each <= k; each++) {
+                    if (leader[each] == deposed) {
+                        leader[each] = first;
+                    }
+                }
             }
         }
     }
@@ -120,21 +130,60 @@ final class Placement {
             if (uses[k].device() || leader[k] != k) {
                 continue;
             }
-            Object array = arguments.array(k);
-            if (followers[k] < room && !(array instanceof boolean[])) {
-                room -= 1 + followers[k];
+            low[k] = extents.start(k);
+            long high = low[k];
+            int members = 0;
+            boolean mayStay = true;
+            for (int each = k; each < uses.length; each++) {
+                if (leader[each] == k) {
+                    low[k] = Math.min(low[k], extents.start(each));
+                    high = Math.max(high, extents.end(each));
+                    members++;
+                    mayStay &= mayStay(extents.memory(each));
+                }
+            }
+            if (members <= room && mayStay) {
+                room -= members;
                 offset[k] = IN_PLACE;
             } else {
                 copies = true;
-                offset[k] = bytes;
+                offset[k] = bytes + (low[k] & (KEPT_ALIGNMENT - 1));
                 // Even an empty array takes room, so that no two have the same address.
-                bytes += (JavaArrays.byteSize(array) + Channel.SCRATCH_ALIGNMENT) & -Channel.SCRATCH_ALIGNMENT;
+                bytes = (offset[k] + high - low[k] + Channel.SCRATCH_ALIGNMENT) & -Channel.SCRATCH_ALIGNMENT;
             }
         }
         return bytes;
     }
 
-    private boolean isCopiedLeader(int k) {
-        return !uses[k].device() && leader[k] == k && offset[k] != IN_PLACE;
+    /** Whether every lane can pass the memory to a downcall, which keeps it alive and in place meanwhile. */
+    private static boolean mayStay(Object memory) {
+        return memory.getClass().isArray()
+                ? !(memory instanceof boolean[])
+                : !Claims.isConfined((MemorySegment) memory);
+    }
+
+    private MemorySegment segmentOf(int k) {
+        Object memory = extents.memory(k);
+        if (!memory.getClass().isArray()) {
+            return (MemorySegment) memory;
+        }
+        return uses[k].kind() == ArrayUse.Kind.PACKED ? JavaArrays.segment(memory) : segments.of(memory);
+    }
+
+    private boolean isCovered(int k, boolean byAWrittenOne) {
+        for (int j = leader[k]; j < uses.length; j++) {
+            if (leader[j] == leader[k] && extents.covers(j, k) && (!byAWrittenOne || extents.isWritten(j))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private long addressOfCopy(int k) {
+        return scratch + offset[leader[k]] + extents.start(k) - low[leader[k]];
+    }
+
+    private boolean isCopied(int k) {
+        return !uses[k].device() && offset[leader[k]] != IN_PLACE;
     }
 }

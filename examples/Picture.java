@@ -1,5 +1,6 @@
 import java.awt.Transparency;
 import java.awt.color.ColorSpace;
+import java.awt.color.ICC_ColorSpace;
 import java.awt.image.BufferedImage;
 import java.awt.image.ColorModel;
 import java.awt.image.Raster;
@@ -71,17 +72,23 @@ record Picture(int width, int height, int[] pixels, boolean opaque) {
         }
     }
 
-    /** The pixels as ARGB. getRGB takes grey levels for linear light, which would brighten them. */
+    /** The pixels as ARGB. getRGB takes grey levels, and inks without a profile, for linear light, which brightens them. */
     private static int[] pixelsOf(BufferedImage picture) {
         int width = picture.getWidth();
         int[] pixels = picture.getRGB(0, 0, width, picture.getHeight(), null, 0, width);
         ColorModel model = picture.getColorModel();
-        if (model.getColorSpace().getType() == ColorSpace.TYPE_GRAY) {
+        ColorSpace space = model.getColorSpace();
+        boolean inks = space.getType() == ColorSpace.TYPE_CMYK && !(space instanceof ICC_ColorSpace);
+        if (inks || space.getType() == ColorSpace.TYPE_GRAY) {
             Raster raster = picture.getRaster();
             for (int i = 0; i < pixels.length; i++) {
-                Object sample = raster.getDataElements(i % width, i / width, null);
-                int grey = Math.clamp(Math.round(255 * model.getNormalizedComponents(sample, null, 0)[0]), 0, 255);
-                pixels[i] = (pixels[i] & 0xff000000) | (grey * 0x010101);
+                float[] parts =
+                        model.getNormalizedComponents(raster.getDataElements(i % width, i / width, null), null, 0);
+                pixels[i] &= 0xff000000;
+                for (int colour = 0; colour < 3; colour++) {
+                    float level = inks ? (1 - parts[colour]) * (1 - parts[3]) : parts[0];
+                    pixels[i] |= Math.clamp(Math.round(255 * level), 0, 255) << (16 - 8 * colour);
+                }
             }
         }
         return pixels;

@@ -9,6 +9,8 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Locale;
+import javax.tools.JavaFileObject.Kind;
 import javax.tools.SimpleJavaFileObject;
 
 /** A source file in UTF-8, or in UTF-16 with a byte order mark. javac itself takes any such mark for an error. */
@@ -30,7 +32,7 @@ final class SourceFile extends SimpleJavaFileObject {
         if (Files.isDirectory(path)) {
             throw new BadInputException(path + ": this is a folder; name the .java file that has the main method");
         }
-        if (!path.toString().endsWith(Kind.SOURCE.extension)) {
+        if (!path.toString().toLowerCase(Locale.ROOT).endsWith(Kind.SOURCE.extension)) {
             throw new BadInputException(path + ": gatun run takes a source file, whose name ends in .java");
         }
         SourceFile source = new SourceFile(path, "");

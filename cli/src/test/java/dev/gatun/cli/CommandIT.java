@@ -176,6 +176,8 @@ class CommandIT {
     void mainIsInTheFirstClassOrTheOneNamedAsTheFile() throws IOException {
         write("copy (2).java", program("Any", "System.out.println(1);"));
         assertEquals(List.of("1"), gatun("run", "copy (2).java").lines());
+        write("SHOUT.JAVA", program("Any", "System.out.println(3);"));
+        assertEquals(List.of("3"), gatun("run", "SHOUT.JAVA").lines());
         write("Second.java", "record First() {}\n" + program("Second", "System.out.println(2);"));
         assertEquals(List.of("2"), gatun("run", "Second.java").lines());
     }

@@ -8,6 +8,7 @@ import dev.gatun.Device;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -65,6 +66,20 @@ class SharpenIT {
         ImageIO.write(dot, "gif", folder.resolve("dot.gif").toFile());
         sharpen("dot.gif").lines();
         assertEquals(0xff3366cc, read("dot-sharpened.png").getRGB(0, 0));
+    }
+
+    @Test
+    void aPictureInPrintersInksKeepsItsColour() throws IOException {
+        // A TIFF of one CMYK pixel, which is at offset 8. The pairs are its directory's tags and values.
+        int[][] tags = {{256, 1}, {257, 1}, {258, 8}, {259, 1}, {262, 5}, {273, 8}, {277, 4}, {278, 1}, {279, 4}};
+        ByteBuffer tiff = ByteBuffer.allocate(128).putInt(0x4d4d002a).putInt(12).putInt(0x37a5d700);
+        tiff.putShort((short) tags.length);
+        for (int[] tag : tags) {
+            tiff.putShort((short) tag[0]).putShort((short) 3).putInt(1).putInt(tag[1] << 16);
+        }
+        Files.write(folder.resolve("print.tif"), tiff.array());
+        sharpen("print.tif").lines();
+        assertEquals(0xffc85a28, read("print-sharpened.png").getRGB(0, 0));
     }
 
     @Test

@@ -8,6 +8,7 @@ module dev.gatun.jit {
     exports dev.gatun.jit to
             dev.gatun.runtime;
     exports dev.gatun.jit.flow to
+            dev.gatun.runtime,
             dev.gatun.x86;
     exports dev.gatun.jit.ir to
             dev.gatun.runtime,
@@ -17,6 +18,7 @@ module dev.gatun.jit {
     exports dev.gatun.jit.math to
             dev.gatun.runtime;
     exports dev.gatun.jit.opt to
+            dev.gatun.runtime,
             dev.gatun.x86;
     exports dev.gatun.jit.ptx to
             dev.gatun.runtime;

@@ -6,4 +6,5 @@ module dev.gatun.runtime {
     requires static org.jspecify;
 
     exports dev.gatun;
+    exports dev.gatun.compile;
 }

@@ -514,6 +514,10 @@ public final class Device implements AutoCloseable {
         }
     }
 
+    Launcher launcher() {
+        return launcher;
+    }
+
     private Allocation allocate(Class<?> type, Element element, long length) {
         return launcher.allocate(type, element, notNegative("length", length));
     }

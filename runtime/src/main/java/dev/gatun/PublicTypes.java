@@ -7,6 +7,7 @@ import dev.gatun.jit.lift.Intrinsics;
 import dev.gatun.runtime.backend.GroupItem;
 import dev.gatun.runtime.launch.Allocation;
 import dev.gatun.runtime.launch.ApiTypes;
+import dev.gatun.runtime.launch.Launcher;
 import org.jspecify.annotations.Nullable;
 
 /** Explains this package's types to the launch path and, through it, to the compiler. */
@@ -44,6 +45,11 @@ enum PublicTypes implements ApiTypes {
     @Override
     public void call(Object body, GroupItem item) {
         ((GroupKernel) body).run(new WorkItem(item));
+    }
+
+    @Override
+    public Launcher launcherOf(Object device) {
+        return ((Device) device).launcher();
     }
 
     @Override

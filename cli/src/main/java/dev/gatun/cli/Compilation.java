@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,6 +35,10 @@ final class Compilation extends ForwardingJavaFileManager<JavaFileManager> {
 
     private final Path root;
     private final Map<String, byte[]> classes = new HashMap<>();
+    private final Set<SourceFile> compiled = new HashSet<>();
+
+    /** The classes by binary name, and the files that they came from. */
+    record Result(Map<String, byte[]> classes, Set<SourceFile> sources) {}
 
     private Compilation(JavaCompiler javac, Path root) {
         super(javac.getStandardFileManager(null, null, null));
@@ -52,14 +57,14 @@ final class Compilation extends ForwardingJavaFileManager<JavaFileManager> {
         }
     }
 
-    /** Compiles {@code source} and the sources that it uses, and returns the classes by binary name. */
-    static Map<String, byte[]> compile(JavaCompiler javac, Path root, SourceFile source) {
+    /** Compiles {@code source} and the sources that it uses. */
+    static Result compile(JavaCompiler javac, Path root, SourceFile source) {
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         try (Compilation files = new Compilation(javac, root)) {
             javac.getTask(null, files, diagnostics, OPTIONS, null, List.of(source))
                     .call();
             requireNoErrors(diagnostics);
-            return files.classes;
+            return new Result(files.classes, files.compiled);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (RuntimeException e) {
@@ -109,6 +114,9 @@ final class Compilation extends ForwardingJavaFileManager<JavaFileManager> {
 
     @Override
     public JavaFileObject getJavaFileForOutput(Location location, String className, Kind kind, FileObject sibling) {
+        if (sibling instanceof SourceFile source) {
+            compiled.add(source);
+        }
         return new SimpleJavaFileObject(URI.create("memory:/output.class"), kind) {
             @Override
             public OutputStream openOutputStream() {

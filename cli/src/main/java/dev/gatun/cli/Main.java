@@ -1,5 +1,6 @@
 package dev.gatun.cli;
 
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -15,16 +16,19 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
-        subcommands = {RunCommand.class, DevicesCommand.class})
+        subcommands = {RunCommand.class, InspectCommand.class, DevicesCommand.class})
 public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        CommandLine command = new CommandLine(new Main()).setExpandAtFiles(false);
+        CommandLine command =
+                new CommandLine(new Main()).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
         command.setExecutionExceptionHandler(Main::report);
         // All that follows the file belongs to the program.
-        Objects.requireNonNull(command.getSubcommands().get("run")).setStopAtPositional(true);
-        int status = command.execute(args);
+        for (String name : List.of("run", "inspect")) {
+            Objects.requireNonNull(command.getSubcommands().get(name)).setStopAtPositional(true);
+        }
+        int status = command.execute(InspectCommand.withOptionsFirst(args));
         // After a success, the threads that a program started are left to finish.
         if (status != ExitCode.OK) {
             System.exit(status);

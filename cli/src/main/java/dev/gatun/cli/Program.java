@@ -14,7 +14,7 @@ import java.util.Optional;
 import javax.tools.JavaCompiler;
 
 /** A program compiled from source, with its main method chosen as {@code java File.java} chooses it. */
-record Program(Path file, Class<?> mainClass, Method main) {
+record Program(Path file, ProgramLoader loader, Class<?> mainClass, Method main) {
     static Program compile(JavaCompiler javac, Path file) throws ClassNotFoundException {
         SourceFile source = SourceFile.entry(file);
         CompilationUnitTree unit = Compilation.parse(javac, source);
@@ -31,7 +31,7 @@ record Program(Path file, Class<?> mainClass, Method main) {
                     Class<?> candidate = loader.loadClass(packageName.isEmpty() ? name : packageName + "." + name);
                     Optional<Method> main = mainOf(candidate);
                     if (main.isPresent()) {
-                        return new Program(file, candidate, main.get());
+                        return new Program(file, loader, candidate, main.get());
                     }
                 }
                 first = false;

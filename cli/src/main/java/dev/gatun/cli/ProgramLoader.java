@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.tools.JavaCompiler;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,9 @@ final class ProgramLoader extends ClassLoader {
     private final Path root;
     private final Map<String, byte[]> classes = new ConcurrentHashMap<>();
 
+    /** The lines of each compiled file, by its bare name. None where two files that differ share a name. */
+    private final Map<String, List<String>> sourceLines = new ConcurrentHashMap<>();
+
     ProgramLoader(JavaCompiler javac, Path root) {
         super(ProgramLoader.class.getClassLoader());
         this.javac = javac;
@@ -40,7 +44,17 @@ final class ProgramLoader extends ClassLoader {
 
     /** A class that was compiled before keeps its bytes, since it may be running. */
     void compile(SourceFile source) {
-        Compilation.compile(javac, root, source).forEach(classes::putIfAbsent);
+        Compilation.Result result = Compilation.compile(javac, root, source);
+        result.classes().forEach(classes::putIfAbsent);
+        for (SourceFile file : result.sources()) {
+            List<String> lines = file.getCharContent(false).lines().toList();
+            sourceLines.merge(file.fileName(), lines, (known, other) -> known.equals(other) ? known : List.of());
+        }
+    }
+
+    Optional<String> sourceLine(String fileName, int number) {
+        List<String> lines = sourceLines.getOrDefault(fileName, List.of());
+        return number >= 1 && number <= lines.size() ? Optional.of(lines.get(number - 1)) : Optional.empty();
     }
 
     @Override

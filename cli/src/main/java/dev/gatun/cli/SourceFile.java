@@ -33,11 +33,15 @@ final class SourceFile extends SimpleJavaFileObject {
             throw new BadInputException(path + ": this is a folder; name the .java file that has the main method");
         }
         if (!path.toString().toLowerCase(Locale.ROOT).endsWith(Kind.SOURCE.extension)) {
-            throw new BadInputException(path + ": gatun run takes a source file, whose name ends in .java");
+            throw new BadInputException(path + ": gatun takes a source file, whose name ends in .java");
         }
         SourceFile source = new SourceFile(path, "");
         source.getCharContent(false);
         return source;
+    }
+
+    String fileName() {
+        return String.valueOf(path.getFileName());
     }
 
     String className() {

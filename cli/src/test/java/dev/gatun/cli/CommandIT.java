@@ -36,7 +36,7 @@ class CommandIT {
         gatun("rnu").assertBadInput("rnu");
         gatun("run").assertBadInput("FILE.java");
         gatun("run", "Absent.java").assertBadInput("Absent.java: no such file");
-        gatun("run", "photo.png").assertBadInput("photo.png: gatun run takes a source file");
+        gatun("run", "photo.png").assertBadInput("photo.png: gatun takes a source file");
         gatun("run", ".").assertBadInput("this is a folder");
     }
 

@@ -8,6 +8,7 @@ import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.lift.ArrayUse;
+import dev.gatun.jit.lift.FaultSite;
 import dev.gatun.jit.lift.Intrinsics;
 import dev.gatun.jit.lift.Lifted;
 import dev.gatun.jit.lift.Lifter;
@@ -67,6 +68,11 @@ public final class Kernel {
     /** The classes that this keeps from being unloaded. */
     public Set<Class<?>> classes() {
         return lifted.classes();
+    }
+
+    /** What the check with this immediate stands for. */
+    public FaultSite site(int number) {
+        return lifted.faults().get(number);
     }
 
     public Arguments newArguments() {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the text form, which {@link Parser} reads. Values and blocks are numbered in the order in which they appear.
@@ -26,10 +27,27 @@ public final class Printer {
     private final Map<Block, Integer> blocks = new HashMap<>();
     private final StringBuilder text = new StringBuilder();
 
-    private Printer() {}
+    private final java.util.function.@Nullable Function<Position, String> label;
+    private String lastLabel = "";
+
+    private Printer(java.util.function.@Nullable Function<Position, String> label) {
+        this.label = label;
+    }
 
     public static String print(Function function) {
-        return new Printer().function(function);
+        return new Printer(null).function(function);
+    }
+
+    /** The text form for people, with a comment wherever the label of the source position changes. */
+    public static String print(Function function, java.util.function.Function<Position, String> label) {
+        return new Printer(label).function(function);
+    }
+
+    private void comment(@Nullable Position position) {
+        if (label == null || position == null) return;
+        String next = label.apply(position);
+        if (!next.equals(lastLabel)) text.append("  // ").append(next).append('\n');
+        lastLabel = next;
     }
 
     static String operand(Node node, int number) {
@@ -77,6 +95,7 @@ public final class Printer {
         for (Node parameter : block.parameters()) parameters.add(use(parameter) + ":" + parameter.type());
         text.append('b').append(blocks.get(block)).append(parameters).append(block.isCold() ? " cold:\n" : ":\n");
         for (Node node : block.nodes()) {
+            comment(node.position());
             text.append("  ");
             if (node.type() != Type.VOID)
                 text.append(use(node)).append(':').append(node.type()).append(" = ");

@@ -15,7 +15,7 @@ public final class FaultSite {
     }
 
     /** The faults that the JVM raises by itself. An index fault records the index and the length. */
-    enum Builtin implements Cause {
+    public enum Builtin implements Cause {
         JAVA_INDEX,
         DEVICE_INDEX,
         ZERO_DIVISOR,
@@ -43,6 +43,11 @@ public final class FaultSite {
     FaultSite(@Nullable Position position, Cause cause) {
         this.position = position;
         this.cause = cause;
+    }
+
+    /** Which of the JVM's own faults this is, or null for one that the code throws. */
+    public @Nullable Builtin builtin() {
+        return cause instanceof Builtin builtin ? builtin : null;
     }
 
     /** The exception, with the kernel's frames on top of those of the thread that launched it. */

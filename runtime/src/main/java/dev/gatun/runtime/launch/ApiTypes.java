@@ -13,4 +13,7 @@ public interface ApiTypes extends GroupItem.Caller {
     /** Returns null unless the value is a device array. */
     @Nullable
     Allocation allocationOf(Object value);
+
+    /** The state behind a device of the public API. */
+    Launcher launcherOf(Object device);
 }

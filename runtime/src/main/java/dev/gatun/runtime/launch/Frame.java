@@ -118,6 +118,13 @@ final class Frame {
         }
     }
 
+    /** Chooses the code for these arguments as {@link #run} does, without loading it. */
+    Watcher.Plan plan(long width, long height, long depth) {
+        arguments.analyse(width, height, depth);
+        return new Watcher.Plan(
+                shape.kernel(), shape.specialisationFor(arguments.proven()).variant());
+    }
+
     /** Ends the launch, however far it got, and returns this frame to its pool. */
     void release() {
         claims.release();

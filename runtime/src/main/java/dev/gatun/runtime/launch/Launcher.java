@@ -59,6 +59,9 @@ public final class Launcher extends Resource {
             if (width == 0 || height == 0 || depth == 0) {
                 return;
             }
+            for (Watcher watcher : Watchers.all()) {
+                show(watcher, body, space, width, height, depth);
+            }
             if (backend instanceof CompiledBackend compiled) {
                 runCompiled(compiled, body, space, width, height, depth);
             } else {
@@ -121,6 +124,24 @@ public final class Launcher extends Resource {
         } finally {
             frame.release();
         }
+    }
+
+    private void show(Watcher watcher, Object body, Space space, long width, long height, long depth) {
+        Object watched = watcher.device();
+        if (watched != null && !equals(types.launcherOf(watched))) {
+            return;
+        }
+        KernelCache cache = KernelCache.of(body, space);
+        Frame found = cache.find(body);
+        Frame frame = found != null ? found : cache.lift(body, types);
+        Watcher.Plan plan;
+        try {
+            frame.claimArrays(inventory, types);
+            plan = frame.plan(width, height, depth);
+        } finally {
+            frame.release();
+        }
+        watcher.see(plan);
     }
 
     /** The body is lifted only to learn its arrays, so that misuse, lifetimes and turns are as on other devices. */

@@ -24,13 +24,17 @@ final class Catalog {
     private static final int MAX_DIGITS = 9;
 
     private static final Provider JVM = new JvmProvider();
-    private static final List<Provider> PROVIDERS = List.of(new CudaProvider(), new CpuProvider(), JVM);
+    private static final Provider CUDA = new CudaProvider();
 
     private Catalog() {}
 
+    private static List<Provider> providers(DeviceOptions options) {
+        return List.of(CUDA, new CpuProvider(options.isa()), JVM);
+    }
+
     static List<DeviceInfo> list() {
         List<DeviceInfo> devices = new ArrayList<>();
-        for (Provider provider : PROVIDERS) {
+        for (Provider provider : providers(DeviceOptions.defaults())) {
             if (provider.problem().isEmpty()) {
                 for (int ordinal = 0; ordinal < provider.count(); ordinal++) {
                     devices.add(new DeviceInfo(provider.deviceName(ordinal), provider.description(ordinal)));
@@ -40,42 +44,44 @@ final class Catalog {
         return List.copyOf(devices);
     }
 
-    static Map<String, String> unavailable() {
+    static Map<String, String> unavailable(DeviceOptions options) {
         Map<String, String> reasons = new LinkedHashMap<>();
-        for (Provider provider : PROVIDERS) {
+        for (Provider provider : providers(options)) {
             provider.problem().ifPresent(reason -> reasons.put(provider.name(), reason));
         }
         return Collections.unmodifiableMap(reasons);
     }
 
     /** Opens the best device, given the value of {@link #VARIABLE}. */
-    static Backend best(@Nullable String chosen, LaneSettings lanes) {
+    static Backend best(@Nullable String chosen, DeviceOptions options) {
         if (chosen != null && !chosen.isBlank()) {
             try {
-                return open(chosen.strip(), lanes);
+                return open(chosen.strip(), options);
             } catch (IllegalArgumentException e) {
                 throw new IllegalArgumentException(VARIABLE + ": " + e.getMessage(), e.getCause());
             } catch (DeviceException e) {
                 throw new DeviceException(VARIABLE + ": " + e.getMessage(), e.getCause());
             }
         }
-        for (Provider provider : PROVIDERS) {
+        for (Provider provider : providers(options)) {
             if (!provider.equals(JVM) && probeToOpen(provider).isEmpty()) {
-                return provider.open(0, lanes);
+                return provider.open(0, options.lanes());
             }
         }
-        Log.write(Level.INFO, "Kernels run as plain Java on jvm, since no other device is present: " + unavailable());
-        return JVM.open(0, lanes);
+        Log.write(
+                Level.INFO,
+                "Kernels run as plain Java on jvm, since no other device is present: " + unavailable(options));
+        return JVM.open(0, options.lanes());
     }
 
-    static Backend open(String name, LaneSettings lanes) {
+    static Backend open(String name, DeviceOptions options) {
         int colon = name.indexOf(':');
         String prefix = colon < 0 ? name : name.substring(0, colon);
         int ordinal = colon < 0 ? 0 : parseOrdinal(name.substring(colon + 1));
         List<String> forms = new ArrayList<>();
-        for (Provider provider : PROVIDERS) {
+        for (Provider provider : providers(options)) {
             if (provider.name().equals(prefix) && ordinal >= 0 && (colon < 0 || provider.isNumbered())) {
-                return open(provider, ordinal, lanes);
+                return open(provider, ordinal, options.lanes());
             }
             forms.add(provider.isNumbered() ? provider.name() + ":N" : provider.name());
         }

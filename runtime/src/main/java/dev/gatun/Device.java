@@ -57,7 +57,7 @@ public final class Device implements AutoCloseable {
 
     /** {@return for each back end that has no device on this machine, such as {@code cuda}, the reason} */
     public static Map<String, String> unavailable() {
-        return Catalog.unavailable();
+        return Catalog.unavailable(DeviceOptions.defaults());
     }
 
     /**
@@ -81,7 +81,7 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if the device that it names is absent, or the chosen device fails to open
      */
     public static Device best(DeviceOptions options) {
-        return new Device(Catalog.best(System.getenv(Catalog.VARIABLE), options.lanes()));
+        return new Device(Catalog.best(System.getenv(Catalog.VARIABLE), options));
     }
 
     /**
@@ -106,7 +106,7 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if this machine has no such device, with the reason, or it fails to open
      */
     public static Device open(String name, DeviceOptions options) {
-        return new Device(Catalog.open(Objects.requireNonNull(name, "name"), options.lanes()));
+        return new Device(Catalog.open(Objects.requireNonNull(name, "name"), options));
     }
 
     /** {@return this device's name, such as {@code cuda:0}} */

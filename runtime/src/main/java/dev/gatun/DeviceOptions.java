@@ -1,8 +1,10 @@
 package dev.gatun;
 
 import dev.gatun.runtime.lanes.LaneSettings;
+import dev.gatun.x86.Isa;
 import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Immutable settings for opening a device.
@@ -24,13 +26,16 @@ public final class DeviceOptions {
 
     private final LaneSettings lanes;
 
-    private DeviceOptions(LaneSettings lanes) {
+    private final @Nullable InstructionSet instructionSet;
+
+    private DeviceOptions(LaneSettings lanes, @Nullable InstructionSet instructionSet) {
+        this.instructionSet = instructionSet;
         this.lanes = lanes;
     }
 
     /** {@return one lane for each available processor, on virtual threads} */
     public static DeviceOptions defaults() {
-        return new DeviceOptions(new LaneSettings(Runtime.getRuntime().availableProcessors(), null));
+        return new DeviceOptions(new LaneSettings(Runtime.getRuntime().availableProcessors(), null), null);
     }
 
     /**
@@ -43,7 +48,7 @@ public final class DeviceOptions {
         if (count < 1 || count > MAX_LANES) {
             throw new IllegalArgumentException("The number of lanes must be from 1 to " + MAX_LANES + ", not " + count);
         }
-        return new DeviceOptions(new LaneSettings(count, lanes.factory()));
+        return new DeviceOptions(new LaneSettings(count, lanes.factory()), instructionSet);
     }
 
     /**
@@ -52,7 +57,27 @@ public final class DeviceOptions {
      * @param factory makes unstarted threads; if it throws or returns null, launches go on with fewer lanes
      */
     public DeviceOptions withThreadFactory(ThreadFactory factory) {
-        return new DeviceOptions(new LaneSettings(lanes.count(), Objects.requireNonNull(factory, "factory")));
+        return new DeviceOptions(
+                new LaneSettings(lanes.count(), Objects.requireNonNull(factory, "factory")), instructionSet);
+    }
+
+    /**
+     * {@return these options with the instruction set that {@code cpu} must use}
+     *
+     * <p>Without this option, {@code cpu} uses the one that the environment variable {@code GATUN_CPU} names, as {@code
+     * avx2} or {@code avx512}, or else the widest that the machine has. Any other value of the variable is an {@link
+     * IllegalArgumentException} when {@code cpu} is opened or listed. On a machine without the chosen set, {@code cpu} is
+     * not available. Other devices ignore the choice.
+     *
+     * @param set the instructions to compile kernels to
+     */
+    public DeviceOptions withInstructionSet(InstructionSet set) {
+        return new DeviceOptions(lanes, Objects.requireNonNull(set, "set"));
+    }
+
+    @Nullable
+    Isa isa() {
+        return instructionSet == null ? null : instructionSet.isa();
     }
 
     LaneSettings lanes() {

@@ -113,7 +113,7 @@ class DeviceTest {
     }
 
     private static String best(String variable) {
-        Backend backend = Catalog.best(variable, DeviceOptions.defaults().lanes());
+        Backend backend = Catalog.best(variable, DeviceOptions.defaults());
         try (Device device = new Device(backend)) {
             return device.name();
         }

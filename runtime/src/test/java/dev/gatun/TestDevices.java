@@ -1,7 +1,10 @@
 package dev.gatun;
 
+import static java.util.function.Predicate.not;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.gatun.runtime.cpu.CpuProvider;
+import dev.gatun.x86.Isa;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -9,11 +12,16 @@ import java.util.stream.Stream;
 /**
  * Opens the devices that tests run on, and turns an absent one into a skip with the reason.
  *
- * <p>Beside the real ones there is {@code interpreter}, which runs the IR, and {@code ptxas}, which does the same and
- * also assembles each kernel's PTX. The property {@code gatun.test.devices} narrows the lists of names.
+ * <p>Beside the real ones there is {@code interpreter}, which runs the IR. {@code ptxas} does the same and also assembles
+ * each kernel's PTX, and {@code iced} also decodes its code for AVX-512. {@code cpu-avx2} and {@code cpu-avx512} are
+ * {@code cpu} with that instruction set; the one that {@code cpu} is anyway runs only if it is asked for. The property
+ * {@code gatun.test.devices} narrows the lists of names.
  */
 public final class TestDevices {
-    private static final List<String> COMPILED = List.of("interpreter", "ptxas", "cpu", "cuda:0");
+    private static final List<String> INTERPRETED = List.of("interpreter", "ptxas", "iced");
+    private static final List<String> COMPILED = Stream.concat(
+                    INTERPRETED.stream(), Stream.of("cpu", "cpu-avx2", "cpu-avx512", "cuda:0"))
+            .toList();
 
     /** Keeps the GPU's context alive between tests: making it again takes a good part of a second. */
     private static Device gpuKeeper;
@@ -25,6 +33,10 @@ public final class TestDevices {
         return chosen(COMPILED.stream());
     }
 
+    public static boolean isInterpreted(String name) {
+        return INTERPRETED.contains(name);
+    }
+
     /** The devices that users can open. */
     public static List<String> real() {
         return chosen(Stream.of("jvm", "cpu", "cuda:0"));
@@ -34,11 +46,29 @@ public final class TestDevices {
         return switch (name) {
             case "interpreter" -> new Device(new InterpreterBackend(name, _ -> {}));
             case "ptxas" -> new Device(new InterpreterBackend(name, Ptxas.onPath()::assemble));
+            case "iced" -> new Device(new InterpreterBackend(name, Iced::decode));
+            case "cpu-avx2" -> openCpu(InstructionSet.AVX2);
+            case "cpu-avx512" -> openCpu(InstructionSet.AVX512);
             default -> {
                 assumePresent(name);
                 yield Device.open(name);
             }
         };
+    }
+
+    /** Skips the test unless this machine has the instruction set. */
+    static Device openCpu(InstructionSet set) {
+        DeviceOptions options = DeviceOptions.defaults().withInstructionSet(set);
+        String reason = Catalog.unavailable(options).get("cpu");
+        assumeTrue(reason == null, "needs " + set.isa() + ": " + reason);
+        return Device.open("cpu", options);
+    }
+
+    private static String nameForPlainCpu() {
+        CpuProvider cpu = new CpuProvider(null);
+        return cpu.problem().isEmpty() && cpu.description(0).contains(Isa.AVX512.toString())
+                ? "cpu-avx512"
+                : "cpu-avx2";
     }
 
     /** Skips the test unless this machine has the real device. */
@@ -59,7 +89,8 @@ public final class TestDevices {
 
     private static List<String> chosen(Stream<String> names) {
         String property = System.getProperty("gatun.test.devices", "");
-        if (property.isBlank()) return names.toList();
+        if (property.isBlank())
+            return names.filter(not(nameForPlainCpu()::equals)).toList();
         List<String> wanted =
                 Arrays.stream(property.split(",")).map(String::strip).toList();
         for (String name : wanted) {

@@ -2,6 +2,7 @@ package dev.gatun.cli;
 
 import dev.gatun.Device;
 import dev.gatun.DeviceInfo;
+import java.util.List;
 import picocli.CommandLine.Command;
 
 @Command(name = "devices", description = "Lists each device, and for each missing back end the reason.")
@@ -10,7 +11,13 @@ final class DevicesCommand implements Runnable {
 
     @Override
     public void run() {
-        for (DeviceInfo device : Device.list()) {
+        List<DeviceInfo> devices;
+        try {
+            devices = Device.list();
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException(String.valueOf(e.getMessage()));
+        }
+        for (DeviceInfo device : devices) {
             System.out.printf(ROW, device.name(), device.description());
         }
         Device.unavailable().forEach((backEnd, reason) -> System.out.printf(ROW, backEnd, "unavailable: " + reason));

@@ -59,8 +59,8 @@ final class Execution {
 
     private static boolean isBadInput(Throwable thrown) {
         if (thrown instanceof IllegalArgumentException || thrown instanceof DeviceException) {
-            // Device.best() starts its message so when the variable names no device of this machine.
-            return String.valueOf(thrown.getMessage()).startsWith("GATUN_DEVICE: ");
+            // Device.best() starts its message so when a variable has a value that it cannot use.
+            return String.valueOf(thrown.getMessage()).matches("(?s)GATUN_(DEVICE|CPU): .*");
         }
         return thrown instanceof KernelCompileException || thrown instanceof BadInputException;
     }

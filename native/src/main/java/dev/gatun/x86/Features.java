@@ -15,29 +15,45 @@ public final class Features {
         int[] query(int leaf, int subleaf);
     }
 
-    private record Flag(String name, int leaf, int register, int bit) {}
+    /** A bit of CPUID that an instruction set needs, as does every wider one. */
+    private record Flag(Isa isa, String name, int leaf, int register, int bit) {}
 
     private static final int EXTENDED = 0x80000000;
     private static final List<Flag> NEEDED = List.of(
-            new Flag("AVX", 1, 2, 28),
-            new Flag("AVX2", 7, 1, 5),
-            new Flag("FMA", 1, 2, 12),
-            new Flag("BMI2", 7, 1, 8),
-            new Flag("POPCNT", 1, 2, 23),
-            new Flag("LZCNT", EXTENDED + 1, 2, 5),
-            new Flag("OSXSAVE", 1, 2, 27));
+            new Flag(Isa.AVX2, "AVX", 1, 2, 28),
+            new Flag(Isa.AVX2, "AVX2", 7, 1, 5),
+            new Flag(Isa.AVX2, "FMA", 1, 2, 12),
+            new Flag(Isa.AVX2, "F16C", 1, 2, 29),
+            new Flag(Isa.AVX2, "BMI2", 7, 1, 8),
+            new Flag(Isa.AVX2, "POPCNT", 1, 2, 23),
+            new Flag(Isa.AVX2, "LZCNT", EXTENDED + 1, 2, 5),
+            new Flag(Isa.AVX2, "OSXSAVE", 1, 2, 27),
+            new Flag(Isa.AVX512, "AVX512F", 7, 1, 16),
+            new Flag(Isa.AVX512, "AVX512DQ", 7, 1, 17),
+            new Flag(Isa.AVX512, "AVX512CD", 7, 1, 28),
+            new Flag(Isa.AVX512, "AVX512BW", 7, 1, 30),
+            new Flag(Isa.AVX512, "AVX512VL", 7, 1, 31));
+
+    // The bits of XCR0 for the registers that the operating system must save.
+    private static final long AVX_STATE = 0x06;
+    private static final long AVX512_STATE = 0xe0;
 
     private Features() {}
 
-    /** Why the processor cannot run generated code, if it cannot. {@code xcr0} is asked only where that is legal. */
-    public static Optional<String> missing(Cpuid cpuid, LongSupplier xcr0) {
+    /** Why the processor cannot run code for an instruction set, if it cannot. {@code xcr0} is asked only where that is legal. */
+    public static Optional<String> missing(Isa isa, Cpuid cpuid, LongSupplier xcr0) {
         List<String> absent = new ArrayList<>();
         for (Flag flag : NEEDED) {
+            if (flag.isa().lanes() > isa.lanes()) continue;
             if (!has(cpuid, flag.leaf()) || (cpuid.query(flag.leaf(), 0)[flag.register()] >> flag.bit() & 1) == 0)
                 absent.add(flag.name());
         }
         if (!absent.isEmpty()) return Optional.of("the processor lacks " + String.join(", ", absent));
-        return (xcr0.getAsLong() & 6) == 6 ? Optional.empty() : Optional.of("the operating system has not enabled AVX");
+        long disabled = ~xcr0.getAsLong();
+        if ((disabled & AVX_STATE) != 0) return Optional.of("the operating system has not enabled AVX");
+        return isa == Isa.AVX512 && (disabled & AVX512_STATE) != 0
+                ? Optional.of("the operating system has not enabled AVX-512")
+                : Optional.empty();
     }
 
     /** The processor's name for itself. */

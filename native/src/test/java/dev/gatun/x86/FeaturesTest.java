@@ -11,7 +11,18 @@ class FeaturesTest {
 
     @Test
     void aProcessorWithEveryFlagLacksNothing() {
-        assertEquals(Optional.empty(), Features.missing((_, _) -> ALL, () -> 7));
+        assertEquals(Optional.empty(), Features.missing(Isa.AVX2, (_, _) -> ALL, () -> 7));
+        assertEquals(Optional.empty(), Features.missing(Isa.AVX512, (_, _) -> ALL, () -> 0xe7));
+    }
+
+    @Test
+    void aPartOfAvx512LeavesAProcessorWithAvx2() {
+        // Knights Landing has only F and CD of the five.
+        Features.Cpuid partial = (leaf, _) -> leaf == 7 ? new int[] {0, 0x1c0d23ab, 0, 0} : ALL;
+        assertEquals(Optional.empty(), Features.missing(Isa.AVX2, partial, () -> 0xe7));
+        assertEquals(
+                Optional.of("the processor lacks AVX512DQ, AVX512BW, AVX512VL"),
+                Features.missing(Isa.AVX512, partial, () -> 0xe7));
     }
 
     @Test
@@ -20,11 +31,16 @@ class FeaturesTest {
         LongSupplier illegal = () -> {
             throw new AssertionError();
         };
-        assertEquals(Optional.of("the processor lacks AVX2, BMI2"), Features.missing(old, illegal));
+        assertEquals(Optional.of("the processor lacks AVX2, BMI2"), Features.missing(Isa.AVX2, old, illegal));
     }
 
     @Test
     void aSystemThatDoesNotSaveVectorRegistersIsNamed() {
-        assertEquals(Optional.of("the operating system has not enabled AVX"), Features.missing((_, _) -> ALL, () -> 3));
+        assertEquals(
+                Optional.of("the operating system has not enabled AVX"),
+                Features.missing(Isa.AVX2, (_, _) -> ALL, () -> 3));
+        assertEquals(
+                Optional.of("the operating system has not enabled AVX-512"),
+                Features.missing(Isa.AVX512, (_, _) -> ALL, () -> 7));
     }
 }

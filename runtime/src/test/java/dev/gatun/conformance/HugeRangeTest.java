@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class HugeRangeTest {
     static List<String> nativeDevices() {
         return TestDevices.names().stream()
-                .filter(name -> !name.equals("interpreter") && !name.equals("ptxas"))
+                .filter(name -> !TestDevices.isInterpreted(name))
                 .toList();
     }
 

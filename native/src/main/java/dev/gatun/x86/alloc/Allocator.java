@@ -9,7 +9,9 @@ import dev.gatun.x86.machine.Program;
 import dev.gatun.x86.machine.Registers;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Allocates registers in one walk over the blocks.
@@ -118,22 +120,21 @@ public final class Allocator {
      * count as saved, so that evicting one inside the loop needs no store there.
      */
     private void makeRoomForLoop(MachineBlock last) {
-        int[] wanted = new int[Bank.values().length];
-        for (int number = block.number; number <= last.number && Math.min(wanted[0], wanted[1]) < 32; number++) {
+        Map<Bank, Integer> wanted = new EnumMap<>(Bank.class);
+        for (int number = block.number; number <= last.number; number++) {
+            if (Math.min(wanted.getOrDefault(Bank.GENERAL, 0), wanted.getOrDefault(Bank.VECTOR, 0)) >= 32) break;
             MachineBlock inside = program.blocks().get(number);
-            for (int parameter : inside.parameters)
-                wanted[program.bank(parameter).ordinal()]++;
+            for (int parameter : inside.parameters) wanted.merge(program.bank(parameter), 1, Integer::sum);
             for (Instruction instruction : inside.instructions) {
                 if (Registers.isVirtual(instruction.result))
-                    wanted[program.bank(instruction.result).ordinal()]++;
+                    wanted.merge(program.bank(instruction.result), 1, Integer::sum);
             }
         }
         for (long rest = now.occupied(); rest != 0; rest &= rest - 1) {
             int register = Long.numberOfTrailingZeros(rest);
             int value = now.valueIn(register);
             now.put(register, value, true);
-            boolean tight =
-                    Long.bitCount(free(value)) < wanted[program.bank(value).ordinal()];
+            boolean tight = Long.bitCount(free(value)) < wanted.getOrDefault(program.bank(value), 0);
             if (tight && !liveness.isUsedIn(block, value)) now.free(register);
         }
     }

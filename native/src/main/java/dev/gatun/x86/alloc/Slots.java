@@ -1,6 +1,7 @@
 package dev.gatun.x86.alloc;
 
 import dev.gatun.x86.machine.Address;
+import dev.gatun.x86.machine.Bank;
 import dev.gatun.x86.machine.Instruction;
 import dev.gatun.x86.machine.MachineBlock;
 import dev.gatun.x86.machine.Opcode;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -85,10 +87,10 @@ final class Slots {
         for (int value = read.nextSetBit(0); value >= 0; value = read.nextSetBit(value + 1)) values.add(value);
         values.sort(Comparator.comparingInt(value -> definedAt[value]));
         // The shared slots of each bank, by the position after which they are free.
-        List<TreeMap<Long, Address>> shared = List.of(new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
+        Map<Bank, TreeMap<Long, Address>> shared = new EnumMap<>(Bank.class);
         for (int value : values) {
             boolean shares = definedAt[value] > 0 && liveness.isLocal(value);
-            TreeMap<Long, Address> pool = shared.get(program.bank(value).ordinal());
+            TreeMap<Long, Address> pool = shared.computeIfAbsent(program.bank(value), _ -> new TreeMap<>());
             Address slot = shares && !pool.isEmpty() && pool.firstKey() >> 32 < definedAt[value] - 1L
                     ? Objects.requireNonNull(pool.pollFirstEntry()).getValue()
                     : program.reserve(program.bank(value).bytes(program.isa()));

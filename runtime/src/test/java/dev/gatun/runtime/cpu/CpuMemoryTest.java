@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.gatun.TestDevices;
+import dev.gatun.x86.Isa;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -47,10 +48,10 @@ class CpuMemoryTest {
     void anotherSystemGetsTheReason() {
         assertEquals(
                 Optional.of("it needs Linux on x86-64, and this is Linux on aarch64"),
-                CpuProvider.probe("Linux", "aarch64"));
+                CpuProvider.probe(Isa.AVX2, "Linux", "aarch64"));
         assertEquals(
                 Optional.of("it needs Linux on x86-64, and this is Windows 11 on amd64"),
-                CpuProvider.probe("Windows 11", "amd64"));
+                CpuProvider.probe(Isa.AVX2, "Windows 11", "amd64"));
     }
 
     private static String permissionsAt(long address) throws IOException {

@@ -4,15 +4,16 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A native program of {@code jmh/baselines}, with the commands that build it. No compiler may fuse a multiply-add. */
 enum Baseline {
-    ISPC_WORKLOADS(
-            "ispc -O3 --target=avx2-i32x8 --opt=disable-fma --pic --wno-perf workloads.ispc -o workloads.o -h workloads_ispc.h",
-            "g++ -O2 -fopenmp ispc_main.cpp workloads.o -o baseline"),
+    ISPC_AVX2(ispcSteps("avx2-i32x8")),
+    ISPC_AVX512(ispcSteps("avx512skx-i32x16")),
     CUDA_WORKLOADS("nvcc -O3 -fmad=false -arch=native workloads.cu -o baseline"),
     CUDA_LAUNCH("nvcc -O3 -arch=native launch.cu -ldl -o baseline");
 
@@ -22,38 +23,93 @@ enum Baseline {
         this.script = String.join("\n", steps);
     }
 
+    private static String[] ispcSteps(String target) {
+        return new String[] {
+            "ispc -O3 --target=" + target
+                    + " --opt=disable-fma --pic --wno-perf workloads.ispc -o workloads.o -h workloads_ispc.h",
+            "g++ -O2 -fopenmp ispc_main.cpp workloads.o -o baseline"
+        };
+    }
+
+    /** Builds the ISPC programs for a machine that has no compiler, and leaves them beside their sources. */
+    public static void main(String[] args) throws IOException {
+        for (Baseline baseline : List.of(ISPC_AVX2, ISPC_AVX512)) {
+            Optional<String> missing = baseline.missingTool();
+            if (missing.isPresent())
+                System.out.printf(
+                        "%s is not built: %s is not on the PATH%n",
+                        baseline.prebuilt().getFileName(), missing.get());
+            else baseline.build(baseline.prebuilt());
+        }
+    }
+
     /** The name of the compiler, which is also how the program labels its times. */
     String compiler() {
         return steps().getFirst().getFirst();
     }
 
-    /** Builds and runs the program on the same hardware as {@code device}, or prints which tool is missing. */
+    /**
+     * Builds and runs the program on the same hardware as {@code device}. If a tool is missing it says so, and runs the
+     * prebuilt program if there is one.
+     */
     Optional<Timings> measure(String device, String... arguments) throws IOException {
-        for (List<String> step : steps()) {
-            if (!isOnPath(step.getFirst())) {
-                System.out.printf("NO BASELINE: %s is not on the PATH%n", step.getFirst());
+        Optional<String> missing = missingTool();
+        if (missing.isPresent()) {
+            if (!Files.isExecutable(prebuilt())) {
+                System.out.printf("NO BASELINE: %s is not on the PATH%n", missing.get());
                 return Optional.empty();
             }
+            System.out.printf("The baseline is %s, since %s is not on the PATH%n", prebuilt(), missing.get());
+            return Optional.of(run(prebuilt(), device, arguments));
         }
+        Path program = Files.createTempFile("gatun-baseline", "");
+        try {
+            build(program);
+            return Optional.of(run(program, device, arguments));
+        } finally {
+            Files.deleteIfExists(program);
+        }
+    }
+
+    private Optional<String> missingTool() {
+        return steps().stream()
+                .map(List::getFirst)
+                .filter(tool -> !isOnPath(tool))
+                .findFirst();
+    }
+
+    private static Path sources() {
+        return Path.of(System.getProperty("gatun.baselines", "jmh/baselines"));
+    }
+
+    private Path prebuilt() {
+        return sources().resolve(name().toLowerCase(Locale.ROOT) + ".prebuilt");
+    }
+
+    private Timings run(Path program, String device, String... arguments) throws IOException {
+        ProcessBuilder run = new ProcessBuilder(program.toAbsolutePath().toString());
+        run.command().addAll(List.of(arguments));
+        if (device.startsWith("cuda:")) {
+            // The programs use the first GPU that they see.
+            int ordinal = Integer.parseInt(device.substring("cuda:".length()));
+            run.environment()
+                    .compute(
+                            "CUDA_VISIBLE_DEVICES",
+                            (_, visible) -> visible == null ? "" + ordinal : visible.split(",", -1)[ordinal]);
+        }
+        return Timings.parse(Subprocess.output(run), compiler());
+    }
+
+    private void build(Path program) throws IOException {
         Path folder = Files.createTempDirectory("gatun-baseline");
         try {
-            for (Path source : filesIn(Path.of(System.getProperty("gatun.baselines", "jmh/baselines")))) {
+            for (Path source : filesIn(sources())) {
                 Files.copy(source, folder.resolve(source.getFileName()));
             }
             for (List<String> step : steps()) {
                 Subprocess.output(new ProcessBuilder(step).directory(folder.toFile()));
             }
-            ProcessBuilder run = new ProcessBuilder(folder.resolve("baseline").toString());
-            run.command().addAll(List.of(arguments));
-            if (device.startsWith("cuda:")) {
-                // The programs use the first GPU that they see.
-                int ordinal = Integer.parseInt(device.substring("cuda:".length()));
-                run.environment()
-                        .compute(
-                                "CUDA_VISIBLE_DEVICES",
-                                (_, visible) -> visible == null ? "" + ordinal : visible.split(",", -1)[ordinal]);
-            }
-            return Optional.of(Timings.parse(Subprocess.output(run), compiler()));
+            Files.move(folder.resolve("baseline"), program, StandardCopyOption.REPLACE_EXISTING);
         } finally {
             for (Path file : filesIn(folder)) {
                 Files.delete(file);

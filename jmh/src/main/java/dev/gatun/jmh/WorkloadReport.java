@@ -1,7 +1,10 @@
 package dev.gatun.jmh;
 
+import dev.gatun.Device;
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** The six workloads: Gatun beside the parallel stream and the device's native baseline. */
@@ -11,27 +14,54 @@ final class WorkloadReport {
     static void print(String device) throws IOException {
         boolean gpu = device.startsWith("cuda");
         String scale = gpu ? "16" : "1";
-        Baseline baseline = gpu ? Baseline.CUDA_WORKLOADS : Baseline.ISPC_WORKLOADS;
+        Baseline baseline =
+                gpu ? Baseline.CUDA_WORKLOADS : usesAvx512(device) ? Baseline.ISPC_AVX512 : Baseline.ISPC_AVX2;
         System.out.printf(
                 "Workloads at scale %s: best times in ms; a ratio above 1 means that Gatun is faster%n", scale);
         Optional<Timings> peer = baseline.measure(device, scale);
         String output = Subprocess.output(Subprocess.java("Workloads", device, scale));
-        System.out.print(
-                table(Timings.parse(output, "gatun"), Timings.parse(output, "stream"), baseline.compiler(), peer));
+        Timings single = gpu
+                ? new Timings(Map.of())
+                : Timings.parse(
+                        Subprocess.output(Subprocess.java(SingleOptions.class.getName(), device, scale)), "gatun");
+        System.out.print(table(
+                Timings.parse(output, "gatun"), single, Timings.parse(output, "stream"), baseline.compiler(), peer));
+        if (!gpu)
+            System.out.println(
+                    "ISPC's options is in single precision, so the mean against it takes the row with FloatMath.");
     }
 
-    static String table(Timings gatun, Timings stream, String peerName, Optional<Timings> peer) {
+    private static boolean usesAvx512(String name) {
+        try (Device device = Device.open(name)) {
+            return device.info().description().contains("AVX-512");
+        }
+    }
+
+    /** {@code single} has Gatun's times for the workloads that the peer computes in single precision, and the stream does not. */
+    static String table(Timings gatun, Timings single, Timings stream, String peerName, Optional<Timings> peer) {
         StringBuilder table = new StringBuilder(row("", "gatun", "stream", peerName, "vs stream", "vs " + peerName));
-        gatun.byWorkload()
-                .forEach((workload, time) -> table.append(row(
-                        workload,
-                        millis(time),
-                        millis(stream.of(workload)),
-                        peer.map(times -> millis(times.of(workload))).orElse("-"),
-                        ratio(stream.of(workload) / time),
-                        peer.map(times -> ratio(times.of(workload) / time)).orElse("-"))));
-        String overPeer = peer.map(times -> ratio(gatun.speedOver(times))).orElse("-");
+        Map<String, Double> likePeer = new LinkedHashMap<>(gatun.byWorkload());
+        likePeer.putAll(single.byWorkload());
+        gatun.byWorkload().forEach((workload, time) -> {
+            Optional<Double> peerTime = peer.map(times -> times.of(workload));
+            table.append(row(workload, time, Optional.of(stream.of(workload)), peerTime));
+            if (single.byWorkload().containsKey(workload)) {
+                table.append(row("  FloatMath", single.of(workload), Optional.empty(), peerTime));
+            }
+        });
+        String overPeer =
+                peer.map(times -> ratio(new Timings(likePeer).speedOver(times))).orElse("-");
         return table + row("geometric mean", "", "", "", ratio(gatun.speedOver(stream)), overPeer);
+    }
+
+    private static String row(String name, double time, Optional<Double> stream, Optional<Double> peer) {
+        return row(
+                name,
+                millis(time),
+                stream.map(WorkloadReport::millis).orElse("-"),
+                peer.map(WorkloadReport::millis).orElse("-"),
+                stream.map(other -> ratio(other / time)).orElse("-"),
+                peer.map(other -> ratio(other / time)).orElse("-"));
     }
 
     private static String row(

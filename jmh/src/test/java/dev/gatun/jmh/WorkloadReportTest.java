@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -24,12 +25,26 @@ class WorkloadReportTest {
                         "saxpy 1.000 2.000 0.250 2.00x 0.25x",
                         "mandelbrot 2000.000 16000.000 2000.000 8.00x 1.00x",
                         "geometric mean 4.00x 0.50x"),
-                rows(Optional.of(peer)));
+                rows(Map.of(), Optional.of(peer)));
+    }
+
+    @Test
+    void aSinglePrecisionTimeCountsAgainstThePeerAndNotAgainstTheStream() throws IOException {
+        Timings peer = Timings.parse("saxpy      ispc     0.250 ms\nmandelbrot ispc  2000.000 ms\n", "ispc");
+        assertEquals(
+                List.of(
+                        "saxpy 1.000 2.000 0.250 2.00x 0.25x",
+                        "FloatMath 0.250 - 0.250 - 1.00x",
+                        "geometric mean 4.00x 1.00x"),
+                rows(Map.of("saxpy", 0.25), Optional.of(peer)).stream()
+                        .filter(row -> row.matches("(saxpy|FloatMath|geometric).*"))
+                        .toList());
     }
 
     @Test
     void aMissingPeerLeavesItsColumnsEmpty() throws IOException {
-        assertEquals("saxpy 1.000 2.000 - 2.00x -", rows(Optional.empty()).get(1));
+        assertEquals(
+                "saxpy 1.000 2.000 - 2.00x -", rows(Map.of(), Optional.empty()).get(1));
     }
 
     @Test
@@ -37,8 +52,9 @@ class WorkloadReportTest {
         assertThrows(IOException.class, () -> Timings.parse(JAVA, "nvcc"));
     }
 
-    private static List<String> rows(Optional<Timings> peer) throws IOException {
-        return WorkloadReport.table(Timings.parse(JAVA, "gatun"), Timings.parse(JAVA, "stream"), "ispc", peer)
+    private static List<String> rows(Map<String, Double> single, Optional<Timings> peer) throws IOException {
+        return WorkloadReport.table(
+                        Timings.parse(JAVA, "gatun"), new Timings(single), Timings.parse(JAVA, "stream"), "ispc", peer)
                 .lines()
                 .map(row -> row.strip().replaceAll(" +", " "))
                 .toList();

@@ -4,6 +4,7 @@ import dev.gatun.jit.Arguments;
 import dev.gatun.jit.Kernel;
 import dev.gatun.jit.Variant;
 import dev.gatun.jit.ir.Function;
+import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.runtime.backend.Provider;
 import dev.gatun.runtime.threads.Background;
@@ -41,7 +42,7 @@ final class CompilerWarmup implements Runnable {
             float scale = x.length;
             IndexKernel body = i -> y.set(i, scale * x[i] + y.get(i));
 
-            Kernel kernel = PublicTypes.INSTANCE.lift(body, Space.LINE);
+            Kernel kernel = PublicTypes.INSTANCE.lift(body, Setting.of(Space.LINE));
             Arguments arguments = kernel.newArguments();
             if (arguments.read(body)) {
                 for (int k = 0; k < kernel.arrays().size(); k++) {

@@ -2,12 +2,17 @@ package dev.gatun;
 
 import dev.gatun.jit.Kernel;
 import dev.gatun.jit.ir.Element;
+import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.lift.Intrinsics;
+import dev.gatun.jit.lift.Primitive;
 import dev.gatun.runtime.backend.GroupItem;
 import dev.gatun.runtime.launch.Allocation;
 import dev.gatun.runtime.launch.ApiTypes;
 import dev.gatun.runtime.launch.Launcher;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Explains this package's types to the launch path and, through it, to the compiler. */
@@ -16,20 +21,62 @@ enum PublicTypes implements ApiTypes {
 
     /** Built by the first compilation, so that opening a device does not wait for it. */
     private static final class Table {
+        private static final Map<String, Primitive> ELEMENTS = Map.of("get", Primitive.LOAD, "set", Primitive.STORE);
+        private static final Map<String, Primitive> BITS =
+                Map.of("getBits", Primitive.LOAD, "setBits", Primitive.STORE);
+
         static final Intrinsics INTRINSICS = Intrinsics.standard()
                 .withConstant(Constant.class)
-                .withDeviceArray(ByteArray.class, Element.BYTE)
-                .withDeviceArray(ShortArray.class, Element.SHORT)
-                .withDeviceArray(IntArray.class, Element.INT)
-                .withDeviceArray(LongArray.class, Element.LONG)
-                .withDeviceArray(FloatArray.class, Element.FLOAT)
-                .withDeviceArray(DoubleArray.class, Element.DOUBLE);
+                .withDeviceArray(ByteArray.class, Element.BYTE, ELEMENTS)
+                .withDeviceArray(ShortArray.class, Element.SHORT, ELEMENTS)
+                .withDeviceArray(IntArray.class, Element.INT, atomics(true))
+                .withDeviceArray(LongArray.class, Element.LONG, atomics(true))
+                .withDeviceArray(FloatArray.class, Element.FLOAT, atomics(true))
+                .withDeviceArray(DoubleArray.class, Element.DOUBLE, atomics(true))
+                .withDeviceArray(HalfArray.class, Element.SHORT, BITS)
+                .withDeviceArray(BFloat16Array.class, Element.SHORT, BITS)
+                .withApi(Atomics.class, atomics(false))
+                .withApi(WorkItem.class, ofItem())
+                .withApi(Subgroup.class, Shuffles.class, Alignment.class, BFloat16.class, FloatMath.class)
+                .withApi(Float4.class, Int4.class, Long2.class, Double2.class);
+
+        private static Map<String, Primitive> atomics(boolean ofDeviceArray) {
+            Map<String, Primitive> table = new HashMap<>(ofDeviceArray ? ELEMENTS : Map.of("fence", Primitive.FENCE));
+            table.put(ofDeviceArray ? "atomicAdd" : "add", Primitive.ADD);
+            table.put(ofDeviceArray ? "atomicMin" : "min", Primitive.MIN);
+            table.put(ofDeviceArray ? "atomicMax" : "max", Primitive.MAX);
+            table.put(ofDeviceArray ? "atomicAnd" : "and", Primitive.AND);
+            table.put(ofDeviceArray ? "atomicOr" : "or", Primitive.OR);
+            table.put(ofDeviceArray ? "atomicXor" : "xor", Primitive.XOR);
+            table.put(ofDeviceArray ? "atomicExchange" : "exchange", Primitive.EXCHANGE);
+            table.put(ofDeviceArray ? "atomicCompareAndExchange" : "compareAndExchange", Primitive.COMPARE_EXCHANGE);
+            table.put("getAcquire", Primitive.ACQUIRE);
+            table.put("setRelease", Primitive.RELEASE);
+            return table;
+        }
+
+        private static Map<String, Primitive> ofItem() {
+            Map<String, Primitive> table = new HashMap<>(Map.of(
+                    "local", Primitive.LOCAL,
+                    "group", Primitive.GROUP,
+                    "groupCount", Primitive.GROUP_COUNT,
+                    "size", Primitive.SIZE,
+                    "members", Primitive.MEMBERS,
+                    "vote", Primitive.BALLOT,
+                    "exchange", Primitive.SHUFFLE,
+                    "barrier", Primitive.BARRIER));
+            for (String kind : List.of("Bytes", "Shorts", "Ints", "Longs", "Floats", "Doubles")) {
+                table.put("shared" + kind, Primitive.SHARED);
+            }
+            return table;
+        }
     }
 
     @Override
-    public Kernel lift(Object body, Space space) {
+    public Kernel lift(Object body, Setting setting) {
         // The JDK checks who calls trySetAccessible, and this is the module that users open their packages to.
-        return Kernel.lift(body, kernelInterface(space), space, Table.INTRINSICS, member -> member.trySetAccessible());
+        return Kernel.lift(
+                body, kernelInterface(setting.space()), setting, Table.INTRINSICS, member -> member.trySetAccessible());
     }
 
     private static Class<?> kernelInterface(Space space) {
@@ -38,7 +85,7 @@ enum PublicTypes implements ApiTypes {
             case PLANE -> IndexKernel2D.class;
             case VOLUME -> IndexKernel3D.class;
             case LONG_LINE -> LongIndexKernel.class;
-            case GRID -> throw new IllegalArgumentException("a grid has no index kernel");
+            case GRID -> GroupKernel.class;
         };
     }
 

@@ -4,8 +4,11 @@ import dev.gatun.jit.Variant;
 import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.FaultRecord;
 import dev.gatun.jit.ir.Function;
+import dev.gatun.jit.ir.GroupInterpreter;
 import dev.gatun.jit.ir.Interpreter;
 import dev.gatun.jit.ir.Memory;
+import dev.gatun.jit.ir.Space;
+import dev.gatun.jit.ptx.PtxEmitter;
 import dev.gatun.runtime.backend.Buffer;
 import dev.gatun.runtime.backend.Channel;
 import dev.gatun.runtime.backend.Code;
@@ -64,6 +67,12 @@ final class InterpreterBackend implements CompiledBackend {
     @Override
     public String description() {
         return "the IR interpreter";
+    }
+
+    /** Code that ptxas sees has a GPU's subgroups. Other code has a size that no real device has. */
+    @Override
+    public int subgroupSize() {
+        return name.equals("interpreter") ? 4 : PtxEmitter.WARP;
     }
 
     @Override
@@ -174,12 +183,17 @@ final class InterpreterBackend implements CompiledBackend {
         @Override
         public void launch(Code code, Launch launch) {
             duringLaunch.run();
-            Interpreter interpreter = new Interpreter(launch.variant().function(), this);
+            Function function = launch.variant().function();
+            Interpreter items = new Interpreter(function, this);
+            GroupInterpreter groups = function.space() == Space.GRID ? new GroupInterpreter(function, this) : null;
             long[] record = new long[FaultRecord.WORDS];
             for (long z = 0; z < launch.depth(); z++) {
                 for (long y = 0; y < launch.height(); y++) {
                     for (long x = 0; x < launch.width(); x++) {
-                        if (!interpreter.run(launch.slots(), x, y, z, record)) {
+                        boolean completed = groups == null
+                                ? items.run(launch.slots(), x, y, z, record)
+                                : groups.run(launch.slots(), x, y, z, launch.sharedBytes(), record);
+                        if (!completed) {
                             fault = record;
                             return;
                         }

@@ -5,6 +5,7 @@ import dev.gatun.jit.lift.ArrayUse;
 import dev.gatun.jit.lift.Lifted;
 import dev.gatun.jit.lift.Packing;
 import dev.gatun.jit.lift.Shape;
+import dev.gatun.jit.range.Formulas;
 import dev.gatun.jit.range.RangeProgram;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -23,7 +24,12 @@ public final class Arguments {
     private long[] slots;
     private long[] scratch = {};
 
-    Arguments(Lifted lifted, RangeProgram.Run ranges) {
+    private final @Nullable Formulas sharedFormula;
+    private final long[] shared = new long[1];
+
+    Arguments(Lifted lifted, RangeProgram.Run ranges, @Nullable Formulas sharedFormula) {
+        this.sharedFormula = sharedFormula;
+        if (sharedFormula != null) scratch = new long[sharedFormula.scratchWords()];
         this.lifted = lifted;
         this.shape = lifted.shape();
         this.ranges = ranges;
@@ -60,12 +66,18 @@ public final class Arguments {
         slots[shape.arrays().get(k).addressSlot()] = address;
     }
 
-    /** Works out {@link #proven} and {@link #itemCost}. An extent that the kernel's space lacks is 1. */
+    /** Works out {@link #proven}, {@link #itemCost} and {@link #sharedBytes}. An extent that the kernel's space lacks is 1. */
     public void analyse(long width, long height, long depth) {
         slots[0] = width;
         slots[1] = height;
         slots[2] = depth;
         ranges.evaluate(slots);
+        if (sharedFormula != null) sharedFormula.evaluate(slots, scratch, shared, 0);
+    }
+
+    /** How much shared memory each group needs. */
+    public long sharedBytes() {
+        return shared[0];
     }
 
     /** The checks that cannot fail in this launch. Callers must not keep or change it. */
@@ -73,9 +85,12 @@ public final class Arguments {
         return ranges.proven();
     }
 
-    /** Roughly the most cycles that one vector of items can take, or {@link Long#MAX_VALUE} if nothing bounds them. */
+    /** Roughly the most cycles that one vector of items, or in a grid one group, can take, or {@link Long#MAX_VALUE} if nothing bounds them. */
     public long itemCost() {
-        return ranges.cost();
+        int vectors = lifted.function().setting().subgroups();
+        return Math.min(ranges.cost(), Long.MAX_VALUE >> 10) == ranges.cost()
+                ? ranges.cost() * vectors
+                : Long.MAX_VALUE;
     }
 
     /** The parameter block for a variant, in the first {@link Variant#slotCount} words. */

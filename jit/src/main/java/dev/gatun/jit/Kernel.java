@@ -6,12 +6,13 @@ import dev.gatun.jit.ir.Copier;
 import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
-import dev.gatun.jit.ir.Space;
+import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.lift.ArrayUse;
 import dev.gatun.jit.lift.FaultSite;
 import dev.gatun.jit.lift.Intrinsics;
 import dev.gatun.jit.lift.Lifted;
 import dev.gatun.jit.lift.Lifter;
+import dev.gatun.jit.lift.SharedMemory;
 import dev.gatun.jit.opt.HoistToHost;
 import dev.gatun.jit.opt.Optimiser;
 import dev.gatun.jit.range.Formulas;
@@ -21,6 +22,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A lambda, lifted and optimised for one shape of captured values: the classes of the objects that it reads, and which
@@ -30,9 +32,15 @@ public final class Kernel {
     private final Lifted lifted;
     private final RangeProgram ranges;
 
+    private final @Nullable Formulas sharedBytes;
+
     private Kernel(Lifted lifted) {
         this.lifted = lifted;
+        boolean shares = lifted.function().has(Op.SHARE);
+        if (shares) SharedMemory.refuseLoops(lifted.function());
         Optimiser.general(lifted.function());
+        sharedBytes = shares ? SharedMemory.place(lifted.function()) : null;
+        if (shares) Optimiser.general(lifted.function());
         assert Verifier.verify(lifted.function());
         ranges = RangeProgram.of(lifted.function());
     }
@@ -46,18 +54,18 @@ public final class Kernel {
     public static Kernel lift(
             Object body,
             Class<?> kernelInterface,
-            Space space,
+            Setting setting,
             Intrinsics intrinsics,
             Predicate<AccessibleObject> opener) {
-        return new Kernel(Lifter.lift(body, kernelInterface, space, intrinsics, opener));
+        return new Kernel(Lifter.lift(body, kernelInterface, setting, intrinsics, opener));
     }
 
     public String name() {
         return lifted.function().name();
     }
 
-    public Space space() {
-        return lifted.function().space();
+    public Setting setting() {
+        return lifted.function().setting();
     }
 
     /** The arrays that the code uses. Two of them may be the same array in a launch. */
@@ -76,7 +84,7 @@ public final class Kernel {
     }
 
     public Arguments newArguments() {
-        return new Arguments(lifted, ranges.newRun());
+        return new Arguments(lifted, ranges.newRun(), sharedBytes);
     }
 
     /** The code without the given checks, which are numbered as in {@link Arguments#proven}. */

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.lift.Intrinsics;
 import dev.gatun.jit.lift.Refusal;
@@ -138,7 +139,11 @@ class KernelTest {
         };
         Object body = loader.filler.getConstructor().newInstance();
         Kernel kernel = Kernel.lift(
-                body, IntConsumer.class, Space.LINE, Intrinsics.standard(), AccessibleObject::trySetAccessible);
+                body,
+                IntConsumer.class,
+                Setting.of(Space.LINE),
+                Intrinsics.standard(),
+                AccessibleObject::trySetAccessible);
         assertEquals("cells", kernel.arrays().getFirst().name());
     }
 
@@ -168,7 +173,8 @@ class KernelTest {
     }
 
     private static Kernel lift(Body body) {
-        return Kernel.lift(body, Body.class, Space.LINE, Intrinsics.standard(), AccessibleObject::trySetAccessible);
+        return Kernel.lift(
+                body, Body.class, Setting.of(Space.LINE), Intrinsics.standard(), AccessibleObject::trySetAccessible);
     }
 
     private static Arguments analyse(Kernel kernel, Body body, int items) {

@@ -5,7 +5,7 @@ import dev.gatun.jit.ir.FaultRecord;
 /**
  * What generated code and its caller agree on.
  *
- * <p>A kernel is the C function {@code void (long arena, long begin, long end)}. It runs the items from begin up to end,
+ * <p>A kernel is the C function {@code void (long arena, long begin, long end)}. It runs the items, or in a grid the groups, from begin up to end,
  * which are numbered x + width * (y + height * z). The arena starts with the parts that this class names, the last of
  * which is the slots, and the kernel keeps its own data after them. Its stack frame is six saved registers.
  */
@@ -24,6 +24,12 @@ public final class Abi {
 
     /** A word that nothing reads, for the addresses that a kernel has no use for. */
     public static final int SPARE_OFFSET = HEAP_TABLE_OFFSET + Integer.BYTES * HEAP_ARRAYS;
+
+    /** The address of a word that the caller sets once any lane has faulted. Loops that wait for other items read it. */
+    public static final int STOP_OFFSET = SPARE_OFFSET + 3 * Long.BYTES;
+
+    /** The most shared memory that a group may have. */
+    public static final int SHARED_BYTES = 256 << 10;
 
     private static final int FIRST_SLOT_OFFSET = 256;
 

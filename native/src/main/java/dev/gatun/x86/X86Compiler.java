@@ -2,6 +2,7 @@ package dev.gatun.x86;
 
 import dev.gatun.jit.flow.Verifier;
 import dev.gatun.jit.ir.Function;
+import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.opt.Optimiser;
 import dev.gatun.x86.alloc.Allocator;
 import dev.gatun.x86.encode.Assembler;
@@ -9,7 +10,9 @@ import dev.gatun.x86.encode.Layout;
 import dev.gatun.x86.encode.Lister;
 import dev.gatun.x86.machine.Program;
 import dev.gatun.x86.select.Selector;
+import dev.gatun.x86.simd.GroupLoop;
 import dev.gatun.x86.simd.RangeLoop;
+import dev.gatun.x86.simd.Workspace;
 import java.util.List;
 
 /** Compiles a kernel for x86-64 with one of the vector instruction sets. */
@@ -22,34 +25,40 @@ public final class X86Compiler {
      * @param slotCount how many slots the caller writes to the arena
      */
     public static Image compile(Function item, int slotCount, Isa isa) {
-        return assemble(simdForm(item, isa), slotCount, isa);
+        return assemble(lower(item, slotCount, isa), isa);
     }
 
     /** The code that {@link #compile} gives, as text. */
     public static List<ListingLine> list(Function item, int slotCount, Isa isa) {
         Lister lister = new Lister(isa);
-        Layout.write(program(simdForm(item, isa), slotCount, isa), lister);
+        Layout.write(lower(item, slotCount, isa), lister);
         return lister.lines();
     }
 
     /** Compiles a function that is in SIMD form already, as any without checks or coordinates is. */
     static Image assemble(Function function, int slotCount, Isa isa) {
-        Program program = program(function, slotCount, isa);
+        return assemble(program(function, Abi.slotOffset(slotCount), isa), isa);
+    }
+
+    private static Image assemble(Program program, Isa isa) {
         Assembler assembler = new Assembler(isa);
         Layout.write(program, assembler);
         return new Image(assembler.finish(program.constants()), program.arenaBytes());
     }
 
-    private static Function simdForm(Function item, Isa isa) {
-        Function simd = RangeLoop.around(item, isa);
+    private static Program lower(Function item, int slotCount, Isa isa) {
+        Workspace workspace = new Workspace(Abi.slotOffset(slotCount));
+        Function simd = item.space() == Space.GRID
+                ? GroupLoop.around(item, isa, workspace)
+                : RangeLoop.around(item, isa, workspace);
         Optimiser.clean(simd);
         Optimiser.hoist(simd);
-        return simd;
+        return program(simd, workspace.end(), isa);
     }
 
-    private static Program program(Function function, int slotCount, Isa isa) {
+    private static Program program(Function function, int arenaStart, Isa isa) {
         assert Verifier.verify(function);
-        Program program = Selector.select(function, Abi.slotOffset(slotCount), isa);
+        Program program = Selector.select(function, arenaStart, isa);
         Allocator.run(program);
         return program;
     }

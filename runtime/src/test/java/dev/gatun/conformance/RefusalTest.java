@@ -132,7 +132,8 @@ class RefusalTest extends DeviceSuite {
 
     @Test
     void arraysOfUnknownOrGreatLengthAreRefused() {
-        refused("64", line(), i -> new int[65].length + i);
+        refused("32768", line(), i -> new int[8193].length + i);
+        refused("64", line(), i -> new Object[65].length + i);
         refused("array", line(), i -> new int[i + 1].length);
     }
 

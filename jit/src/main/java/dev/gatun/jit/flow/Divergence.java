@@ -5,6 +5,9 @@ import dev.gatun.jit.ir.Edge;
 import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Region;
+import dev.gatun.jit.ir.Setting;
+import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.ir.Type;
 import java.util.BitSet;
 import java.util.List;
@@ -33,6 +36,7 @@ public final class Divergence {
         VARYING
     }
 
+    private final Setting setting;
     private final List<Block> order;
     private final int[] place;
     private final BitSet[] waiting;
@@ -42,6 +46,7 @@ public final class Divergence {
 
     public Divergence(Loops loops) {
         Function function = loops.flow().function();
+        setting = function.setting();
         order = loops.compactOrder();
         place = new int[function.blockCount()];
         waiting = new BitSet[order.size()];
@@ -75,10 +80,24 @@ public final class Divergence {
         return waiting[place(block)].get(at);
     }
 
+    /** The places at which lanes may be waiting when {@code block} starts. Callers must not change it. */
+    BitSet waiting(Block block) {
+        return waiting[place(block)];
+    }
+
     public Spread of(Node node) {
+        if (node.op() == Op.LOCAL) return ofLocal((int) node.immediate());
         if (node.op() == Op.INDEX && node.immediate() == 0) return Spread.CONSECUTIVE;
         Spread spread = node.block() == null ? null : spreads[node.id()];
         return spread == null ? Spread.UNIFORM : spread;
+    }
+
+    private Spread ofLocal(int k) {
+        int width = setting.subgroupSize();
+        if (k == Setting.LANE) return Spread.CONSECUTIVE;
+        if (setting.divisor(k) > 1) return setting.divisor(k) % width == 0 ? Spread.UNIFORM : Spread.VARYING;
+        if (!setting.wraps(k) || setting.extent(k) % width == 0) return Spread.CONSECUTIVE;
+        return setting.extent(k) > 2 * width ? Spread.MOSTLY_CONSECUTIVE : Spread.VARYING;
     }
 
     private void visit(Block block) {
@@ -142,7 +161,49 @@ public final class Divergence {
         return spread == Spread.CONSECUTIVE || spread == Spread.MOSTLY_CONSECUTIVE;
     }
 
+    /** Whether a value is a multiple of the subgroup's size plus the item's place in the subgroup. */
+    private boolean isAlignedRun(Node node) {
+        if (setting.space() != Space.GRID || of(node) != Spread.CONSECUTIVE) return false;
+        if (node.op() != Op.ADD) return node.op() == Op.LOCAL;
+        int local = node.operand(0).op() == Op.LOCAL ? 0 : 1;
+        return node.operand(local).op() == Op.LOCAL
+                && of(node.operand(local)) == Spread.CONSECUTIVE
+                && isAlignedUniform(node.operand(1 - local));
+    }
+
+    private boolean isAlignedUniform(Node node) {
+        return of(node) == Spread.UNIFORM && node.lowZeros() >= Integer.numberOfTrailingZeros(setting.subgroupSize());
+    }
+
+    /** Knows the arithmetic that picks out subgroups, such as {@code localX < 32} and {@code localX >> 5}. */
+    private @Nullable Spread bySubgroups(Node node) {
+        Node x = node.operand(0);
+        Node y = node.operand(1);
+        if (node.op() == Op.LE) return isAlignedRun(y) && isAlignedUniform(x) ? Spread.UNIFORM : null;
+        if (!isAlignedRun(x)) return null;
+        long low = setting.subgroupSize() - 1L;
+        return switch (node.op()) {
+            case LT -> isAlignedUniform(y) ? Spread.UNIFORM : null;
+            case SHR, USHR -> y.isConstant() && low >> y.immediate() == 0 ? Spread.UNIFORM : null;
+            case AND ->
+                isAlignedUniform(y)
+                        ? Spread.UNIFORM
+                        : y.isConstant() && (y.immediate() & low) == low ? Spread.CONSECUTIVE : null;
+            default -> null;
+        };
+    }
+
     private Spread derive(Node node) {
+        if (node.op() == Op.ATOMIC || (node.op() == Op.LOAD && node.region() == Region.PRIVATE)) return Spread.VARYING;
+        if (node.op() == Op.BALLOT) return Spread.UNIFORM;
+        if (node.op() == Op.SHUFFLE) return of(node.operand(1)) == Spread.UNIFORM ? Spread.UNIFORM : Spread.VARYING;
+        Spread special = node.arity() == 2 ? bySubgroups(node) : null;
+        if (special != null) return special;
+        if (node.op() == Op.SUB
+                && of(node.operand(0)) == Spread.CONSECUTIVE
+                && of(node.operand(1)) == Spread.CONSECUTIVE) {
+            return Spread.UNIFORM;
+        }
         int uniform = 0;
         int runs = 0;
         for (int k = 0; k < node.arity(); k++) {
@@ -158,7 +219,10 @@ public final class Divergence {
             case ADD -> uniform == 1 ? of(node.operand(firstRuns ? 0 : 1)) : Spread.MOSTLY_CONSECUTIVE;
             case SUB -> !firstRuns ? Spread.VARYING : uniform == 1 ? of(first) : Spread.MOSTLY_CONSECUTIVE;
             // Widening keeps a run unless it wraps around, which an item's own index never does.
-            case CONVERT -> node.type() == Type.I32 || first.op() == Op.INDEX ? of(first) : Spread.MOSTLY_CONSECUTIVE;
+            case CONVERT ->
+                node.type() == Type.I32 || first.op() == Op.INDEX || first.op() == Op.LOCAL || isAlignedRun(first)
+                        ? of(first)
+                        : Spread.MOSTLY_CONSECUTIVE;
             case MIN, MAX, SELECT -> Spread.MOSTLY_CONSECUTIVE;
             case REM, AND ->
                 uniform == 1 && mayKeepRuns(node.operand(firstRuns ? 1 : 0))

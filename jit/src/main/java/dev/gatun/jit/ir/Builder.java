@@ -97,6 +97,13 @@ public class Builder {
         return pure(Op.BITCAST, type.shapedLike(value.type()), value);
     }
 
+    /** {@link Op#LOCAL}, with one node for all that are equal in this function's groups. */
+    public final Node local(int k) {
+        Setting setting = function.setting();
+        if (setting.extent(k) == 1) return i32(0);
+        return function.leaf(Op.LOCAL, Type.I32, setting.divisor(k) == 1 && !setting.wraps(k) ? Setting.ITEM : k);
+    }
+
     /** The bits of a number, as an int or a long. */
     public final Node bitsOf(Node value) {
         return bitcast(value.type().isWide() ? Type.I64 : Type.I32, value);

@@ -80,6 +80,12 @@ final class Folder {
         if (associative && x.op() == op && x.operand(1).isConstant()) {
             return b.op(op, x.operand(0), b.op(op, x.operand(1), y));
         }
+        if (x.op() == Op.LOCAL && (op == Op.DIV || op == Op.REM) && c > 1 && Long.bitCount(c) == 1) {
+            return op == Op.DIV ? b.op(Op.USHR, x, Long.numberOfTrailingZeros(c)) : b.op(Op.AND, x, c - 1);
+        }
+        if (op == Op.AND && c > 0 && x.lowZeros() >= Long.SIZE - Long.numberOfLeadingZeros(c))
+            return b.constant(type, 0);
+        if (op == Op.AND && c < 0 && Long.bitCount(-c) == 1 && x.lowZeros() >= Long.numberOfTrailingZeros(c)) return x;
         return switch (op) {
             case ADD -> c == 0 ? x : null;
             case SUB -> b.op(Op.ADD, x, -c);
@@ -125,6 +131,10 @@ final class Folder {
 
     private static @Nullable Node comparison(Builder b, Op op, Type type, Node x, Node y) {
         if (x == y && !x.type().isFloating()) return b.constant(type, op == Op.EQ || op == Op.LE ? 1 : 0);
+        if (op == Op.LT && x.op() == Op.LOCAL && y.isConstant()) {
+            boolean always = y.immediate() >= b.function().setting().extent((int) x.immediate());
+            if (always || y.immediate() <= 0) return b.constant(type, always ? 1 : 0);
+        }
         if (y.isConstant() && choosesConstants(x)) {
             return b.select(x.operand(0), b.op(op, x.operand(1), y), b.op(op, x.operand(2), y));
         }

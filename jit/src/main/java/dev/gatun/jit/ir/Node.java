@@ -145,6 +145,35 @@ public final class Node {
         return op == Op.CONST && immediate == bits;
     }
 
+    /** The constant that this integer adds to another, or 0. */
+    public long offset() {
+        return op == Op.ADD && operand(1).isConstant() ? operand(1).immediate : 0;
+    }
+
+    /** What {@link #offset} is added to. */
+    public Node withoutOffset() {
+        return offset() == 0 ? this : operand(0);
+    }
+
+    /** How many low bits of an integer are zero whatever the operands are, as far as a few steps show. */
+    public int lowZeros() {
+        return lowZeros(6);
+    }
+
+    private int lowZeros(int depth) {
+        if (isConstant()) return Long.numberOfTrailingZeros(immediate);
+        if (depth == 0 || arity() == 0 || !operand(0).type.isInteger()) return 0;
+        int first = operand(0).lowZeros(depth - 1);
+        return switch (op) {
+            case CONVERT -> first;
+            case SHL -> operand(1).isConstant() ? first + (int) operand(1).immediate : first;
+            case MUL -> first + operand(1).lowZeros(depth - 1);
+            case AND -> Math.max(first, operand(1).lowZeros(depth - 1));
+            case ADD, SUB, OR, XOR, MIN, MAX -> Math.min(first, operand(1).lowZeros(depth - 1));
+            default -> 0;
+        };
+    }
+
     /** Whether both nodes apply the same operation to the same operands. */
     public boolean sameOperation(Node other) {
         if (op != other.op || type != other.type || immediate != other.immediate) return false;

@@ -22,6 +22,25 @@ public record Position(
         return line >= 0 ? source + ":" + line : source;
     }
 
+    /** The innermost place of the chain that is in neither the JDK nor the compiler's own library, or else the outermost. */
+    public Position inUserCode() {
+        Position at = this;
+        while (at.caller != null
+                && (at.className.startsWith("java.")
+                        || at.className.startsWith("jdk.")
+                        || at.className.startsWith("dev.gatun.jit.math.")
+                        || at.className.startsWith("dev.gatun.jit.lift."))) {
+            at = at.caller;
+        }
+        return at;
+    }
+
+    /** Whether fast math may change the node. The libraries' algorithms rely on every rounding. */
+    public static boolean isUsers(Node node) {
+        Position position = node.position();
+        return position == null || position.inUserCode().equals(position);
+    }
+
     /** The frames, innermost first. */
     public List<StackTraceElement> frames() {
         List<StackTraceElement> frames = new ArrayList<>();

@@ -26,6 +26,22 @@ public record Setting(
         return new Setting(space, 1, 1, 1, 1, false, false);
     }
 
+    /** The same launch on a device with the given subgroups, which only a grid has. */
+    public Setting withSubgroups(int size) {
+        return space == Space.GRID ? new Setting(space, sizeX, sizeY, sizeZ, size, fastMath, unchecked) : this;
+    }
+
+    /** As {@code equals}, without the cost of linking that at start-up. */
+    public boolean isSame(Setting other) {
+        return other.has(space, sizeX, sizeY, sizeZ, fastMath, unchecked) && subgroupSize == other.subgroupSize;
+    }
+
+    /** Whether it has these components, whatever its subgroups are. */
+    public boolean has(Space space, int sizeX, int sizeY, int sizeZ, boolean fastMath, boolean unchecked) {
+        boolean sized = this.sizeX == sizeX && this.sizeY == sizeY && this.sizeZ == sizeZ;
+        return sized && this.space == space && this.fastMath == fastMath && this.unchecked == unchecked;
+    }
+
     /** How many items a group has. */
     public int items() {
         return sizeX * sizeY * sizeZ;

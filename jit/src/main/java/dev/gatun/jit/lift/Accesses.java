@@ -1,9 +1,11 @@
 package dev.gatun.jit.lift;
 
+import dev.gatun.jit.ir.Atomic;
 import dev.gatun.jit.ir.Builder;
 import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Region;
 import dev.gatun.jit.ir.Type;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
@@ -11,6 +13,7 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Lifts what goes through a reference, apart from calls: array elements, fields, casts and comparisons. */
 final class Accesses {
@@ -33,6 +36,7 @@ final class Accesses {
         Builder b = lifter.builder();
         return nonNull(array).choose(b, target -> {
             if (target.layout() instanceof Layout.Elements local) return b.i32(local.length());
+            if (target.layout() instanceof Layout.Stored) return lifter.stored().length(target);
             if (target.kind == Target.Kind.LOCAL)
                 throw lifter.refuseStrings("use the array that a message is built from");
             return lifter.captures().length(target);
@@ -44,14 +48,15 @@ final class Accesses {
         return Objects.requireNonNull(Arrival.split(lifter, nonNull(array), Accesses::storage, ref -> {
             Node at = checked(ref, lifter.number(index));
             Target first = ref.targets().getFirst();
-            if (first.kind == Target.Kind.LOCAL) return lifter.locals().load(ref, at);
+            if (isInRegisters(first)) return lifter.locals().load(ref, at);
             if (holdsReferences(first)) return lifter.captures().packed().element(first, at);
             Element element = element(first);
             if (first.kind == Target.Kind.TABLE && ref.targets().size() == 1 && at.isConstant()) {
                 return new Value.Scalar(
                         b.constant(element.type(), element.unbox(Array.get(first.sample(), (int) at.immediate()))));
             }
-            return new Value.Scalar(b.load(element, base(ref), fromBase(ref, at)));
+            return new Value.Scalar(
+                    b.access(Op.LOAD, element.type(), element, region(first), base(ref), fromBase(ref, at)));
         }));
     }
 
@@ -59,17 +64,57 @@ final class Accesses {
         Builder b = lifter.builder();
         Arrival.split(lifter, nonNull(array), Accesses::storage, ref -> {
             Target first = ref.targets().getFirst();
-            if (first.kind == Target.Kind.LOCAL) {
+            if (isInRegisters(first)) {
                 lifter.locals().store(ref, checked(ref, lifter.number(index)), value);
                 return null;
             }
             if (value instanceof Value.Ref) throw refuseStore(value);
-            for (Target target : ref.targets()) target.written = true;
             Node at = checked(ref, lifter.number(index));
-            b.store(element(first), base(ref), fromBase(ref, at), lifter.number(value));
-            lifter.messages().noteWrite();
+            b.access(
+                    Op.STORE,
+                    Type.VOID,
+                    element(first),
+                    region(first),
+                    base(ref),
+                    fromBase(ref, at),
+                    lifter.number(value));
+            noteWrite(ref);
             return null;
         });
+    }
+
+    /** On an array that no other item can see, it is a plain load and store. */
+    @Nullable
+    Value atomic(Atomic atomic, Value array, Value index, Node[] values) {
+        Builder b = lifter.builder();
+        return Arrival.split(lifter, nonNull(array), Accesses::storage, ref -> {
+            Target first = ref.targets().getFirst();
+            if (isInRegisters(first) || region(first) == Region.PRIVATE) {
+                Value old = load(ref, index);
+                store(ref, index, new Value.Scalar(atomic.apply(b, lifter.number(old), values)));
+                return atomic == Atomic.RELEASE ? null : old;
+            }
+            Node[] operands = new Node[2 + values.length];
+            operands[1] = fromBase(ref, checked(ref, lifter.number(index)));
+            operands[0] = base(ref);
+            System.arraycopy(values, 0, operands, 2, values.length);
+            if (atomic != Atomic.ACQUIRE) noteWrite(ref);
+            return Primitives.valueOf(b.atomic(atomic, element(first), region(first), operands));
+        });
+    }
+
+    private void noteWrite(Value.Ref array) {
+        if (array.targets().getFirst().layout() instanceof Layout.Stored) return;
+        for (Target target : array.targets()) target.written = true;
+        lifter.messages().noteWrite();
+    }
+
+    private static boolean isInRegisters(Target array) {
+        return storage(array) == Target.Kind.LOCAL;
+    }
+
+    private static Region region(Target array) {
+        return array.layout() instanceof Layout.Stored stored ? stored.region() : Region.GLOBAL;
     }
 
     Refusal refuseStore(Value reference) {
@@ -81,6 +126,7 @@ final class Accesses {
 
     /** Arrays with equal storage are read and written by the same code. */
     private static Object storage(Target array) {
+        if (array.layout() instanceof Layout.Stored stored) return stored.region();
         return array.kind != Target.Kind.LOCAL && holdsReferences(array) ? array : array.kind;
     }
 
@@ -91,6 +137,7 @@ final class Accesses {
     /** Rows are reached from their pool's address, which all items share, so that neighbours can be loaded together. */
     private Node base(Value.Ref array) {
         Target first = array.targets().getFirst();
+        if (first.layout() instanceof Layout.Stored) return array.choose(lifter.builder(), lifter.stored()::address);
         if (PackedObjects.isRow(first)) return lifter.captures().packed().pool(first);
         return array.choose(lifter.builder(), lifter.captures()::address);
     }
@@ -113,6 +160,7 @@ final class Accesses {
         if (index.op() == Op.CONVERT
                 && index.type() == Type.I64
                 && index.operand(0).type() == Type.I32) index = index.operand(0);
+        if (b.function().setting().unchecked()) return index;
         Node limit = length.type() == index.type() ? length : b.convert(Type.I32, b.op(Op.MIN, length, 1L << 31));
         boolean onDevice = length.type() == Type.I64;
         lifter.check(

@@ -100,9 +100,10 @@ final class Activation {
             headers.put(run, new LoopHeader(lifter, path.through(run), frame, run.writtenInLoop));
         }
         Instructions instructions = new Instructions(lifter, this);
+        boolean hidden = lifter.intrinsics().isApi(code.owner);
         try {
             for (AbstractInsnNode instruction : run.instructions) {
-                lifter.at(code.position(instruction, caller));
+                lifter.at(hidden ? caller : code.position(instruction, caller));
                 current = instruction;
                 lifter.countInstruction();
                 if (code.isGuarded(instruction)) {

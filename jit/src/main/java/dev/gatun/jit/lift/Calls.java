@@ -1,7 +1,9 @@
 package dev.gatun.jit.lift;
 
+import dev.gatun.jit.ir.Builder;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Type;
 import dev.gatun.jit.math.Remainders;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -50,7 +52,8 @@ final class Calls {
             frame.push(lifter.messages().call(path, resolve(owner, call.name, call.desc), arguments));
         } else {
             try {
-                Value result = call(path, call.getOpcode(), owner, call.name, call.desc, arguments);
+                Value result = inSinglePrecision(path, owner, call, arguments);
+                if (result == null) result = call(path, call.getOpcode(), owner, call.name, call.desc, arguments);
                 if (result != null) frame.push(result);
             } catch (Refusal refusal) {
                 // On the way to a throw, an object that the item cannot compute may be one that only the message needs.
@@ -60,6 +63,27 @@ final class Calls {
                 throw new Lifter.Restart(refusal);
             }
         }
+    }
+
+    /** With fast math, {@code (float) Math.exp(f)} and its kin are computed in floats. Returns null for any other call. */
+    private @Nullable Value inSinglePrecision(
+            CallPath path, Class<?> owner, MethodInsnNode call, List<Value> arguments) {
+        Builder b = lifter.builder();
+        if (!b.function().setting().fastMath()
+                || owner != Math.class
+                || call.getNext().getOpcode() != Opcodes.D2F) return null;
+        String descriptor = call.desc.replace('D', 'F');
+        Class<?> implementer = Intrinsics.singlePrecision(call.name, descriptor);
+        if (implementer == null) return null;
+        List<Value> floats = new ArrayList<>();
+        for (Value argument : arguments) {
+            Node wide = lifter.number(argument);
+            if (!wide.isConstant()
+                    && (wide.op() != Op.CONVERT || wide.operand(0).type() != Type.F32)) return null;
+            floats.add(new Value.Scalar(b.convert(Type.F32, wide)));
+        }
+        Value result = call(path, Opcodes.INVOKESTATIC, implementer, call.name, descriptor, floats);
+        return new Value.Scalar(b.convert(Type.F64, lifter.number(Objects.requireNonNull(result))));
     }
 
     /** Java's % on floats or doubles. */
@@ -137,7 +161,13 @@ final class Calls {
         }
         if (Messages.makes(declared)) return lifter.messages().call(path, declared, arguments);
         if (Segments.lifts(type)) return Segments.call(lifter, path, declared, arguments);
-        if (lifter.intrinsics().deviceElement(type) != null) return onDeviceArray(type, declared.name(), arguments);
+        if (lifter.intrinsics().deviceElement(type) != null && !isForKernels(type, declared)) {
+            if (declared.name().equals("length"))
+                return new Value.Scalar(lifter.accesses().length(arguments.getFirst()));
+            throw lifter.refuse(
+                    "call " + type.getSimpleName() + "." + declared.name(),
+                    "Call it before or after the launch. A kernel has get, set and length, and the atomics.");
+        }
         if (!Lambdas.isLambda(receiver)) return inline(path, type, declared.select(type), arguments);
         Callee inherited = declared.selectDefault(type);
         return inherited.is(Modifier.ABSTRACT)
@@ -145,24 +175,15 @@ final class Calls {
                 : inline(path, inherited.owner(), inherited, arguments);
     }
 
-    private @Nullable Value onDeviceArray(Class<?> type, String method, List<Value> arguments) {
-        Accesses accesses = lifter.accesses();
-        return switch (method) {
-            case "length" -> new Value.Scalar(accesses.length(arguments.get(0)));
-            case "get" -> accesses.load(arguments.get(0), arguments.get(1));
-            case "set" -> {
-                accesses.store(arguments.get(0), arguments.get(1), arguments.get(2));
-                yield null;
-            }
-            default ->
-                throw lifter.refuse(
-                        "call " + type.getSimpleName() + "." + method,
-                        "Call it before or after the launch. A kernel has get, set and length.");
-        };
+    /** Whether a method of a device array works on one element. */
+    private static boolean isForKernels(Class<?> type, Callee method) {
+        return method.owner() == type && !method.descriptor().contains("[");
     }
 
     /** {@code type} is the class that the call names, or the receiver's. */
     private @Nullable Value inline(CallPath path, Class<?> type, Callee callee, List<Value> arguments) {
+        Primitive primitive = lifter.intrinsics().primitive(callee);
+        if (primitive != null) return lifter.primitives().lift(path, primitive, callee, arguments);
         refuseLibraries(type, callee.name());
         if (callee.owner() == Object.class && callee.name().equals("clone"))
             return new Copies(lifter).cloneObject(path, lifter.reference(arguments.getFirst()));

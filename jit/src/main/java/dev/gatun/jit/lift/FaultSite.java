@@ -19,6 +19,7 @@ public final class FaultSite {
         JAVA_INDEX,
         DEVICE_INDEX,
         ZERO_DIVISOR,
+        NEGATIVE_LENGTH,
         NULL,
         CAST,
         ARRAY_STORE;
@@ -29,6 +30,7 @@ public final class FaultSite {
             return switch (this) {
                 case JAVA_INDEX -> new ArrayIndexOutOfBoundsException(outOfBounds);
                 case DEVICE_INDEX -> new IndexOutOfBoundsException(outOfBounds);
+                case NEGATIVE_LENGTH -> new NegativeArraySizeException(Long.toString(record[1]));
                 case ZERO_DIVISOR -> new ArithmeticException("/ by zero");
                 case ARRAY_STORE -> new ArrayStoreException("A kernel stored an object in an array of another class");
                 case NULL -> new NullPointerException("A kernel used a null reference");

@@ -4,11 +4,15 @@ import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Type;
 import dev.gatun.jit.math.Exponentials;
+import dev.gatun.jit.math.FloatExponentials;
+import dev.gatun.jit.math.FloatLogarithms;
+import dev.gatun.jit.math.FloatTrigonometry;
 import dev.gatun.jit.math.InverseTrigonometry;
 import dev.gatun.jit.math.Logarithms;
 import dev.gatun.jit.math.Powers;
 import dev.gatun.jit.math.Remainders;
 import dev.gatun.jit.math.Trigonometry;
+import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Intrinsics {
     static final String MATH_PACKAGE = Remainders.class.getPackageName();
 
-    private static final Intrinsics STANDARD = new Intrinsics(Map.of(), Void.class);
+    private static final Intrinsics STANDARD = new Intrinsics(Map.of(), Map.of(), Void.class);
     private static final Map<String, Intrinsic> OPERATIONS = new HashMap<>();
     private static final Map<String, Class<?>> STAND_INS = new HashMap<>();
 
@@ -76,11 +80,16 @@ public final class Intrinsics {
 
     private final Map<Class<?>, Element> deviceArrays;
 
+    /** The classes of the public API, each with its primitives by name. */
+    private final Map<Class<?>, Map<String, Primitive>> api;
+
     private final Class<?> constant;
 
-    private Intrinsics(Map<Class<?>, Element> deviceArrays, Class<?> constant) {
+    private Intrinsics(
+            Map<Class<?>, Element> deviceArrays, Map<Class<?>, Map<String, Primitive>> api, Class<?> constant) {
         this.constant = constant;
         this.deviceArrays = deviceArrays;
+        this.api = api;
     }
 
     /** The table for the JDK's own methods. */
@@ -88,20 +97,46 @@ public final class Intrinsics {
         return STANDARD;
     }
 
-    /** This table, with {@code type} as an array on the device that has {@code get}, {@code set} and {@code length}. */
-    public Intrinsics withDeviceArray(Class<?> type, Element element) {
+    /** This table, with {@code type} as an array on the device that has {@code length} and the given primitives. */
+    public Intrinsics withDeviceArray(Class<?> type, Element element, Map<String, Primitive> primitives) {
         Map<Class<?>, Element> more = new HashMap<>(deviceArrays);
         more.put(type, element);
-        return new Intrinsics(more, constant);
+        return new Intrinsics(more, api, constant).withApi(type, primitives);
     }
 
     /** This table, with {@code type} as the class whose captured objects hold compile-time constants in their fields. */
     public Intrinsics withConstant(Class<?> type) {
-        return new Intrinsics(deviceArrays, type);
+        return new Intrinsics(deviceArrays, api, type);
     }
 
     boolean isConstant(Class<?> type) {
         return type == constant;
+    }
+
+    /** This table, with classes of the public API that have no primitives. */
+    public Intrinsics withApi(Class<?>... types) {
+        Intrinsics table = this;
+        for (Class<?> type : types) table = table.withApi(type, Map.of());
+        return table;
+    }
+
+    /**
+     * This table, with {@code type} as a class of the public API, whose methods of the given names are primitives. Its
+     * code counts as part of the line that calls it.
+     */
+    public Intrinsics withApi(Class<?> type, Map<String, Primitive> primitives) {
+        Map<Class<?>, Map<String, Primitive>> more = new HashMap<>(api);
+        more.put(type, primitives);
+        return new Intrinsics(deviceArrays, more, constant);
+    }
+
+    boolean isApi(Class<?> type) {
+        return api.containsKey(type.getNestHost());
+    }
+
+    @Nullable
+    Primitive primitive(Callee callee) {
+        return api.getOrDefault(callee.owner(), Map.of()).get(callee.name());
     }
 
     /** What a device array of this class holds, or null if the class is not one. */
@@ -118,6 +153,15 @@ public final class Intrinsics {
     /** The class whose static method is lifted for a call: a stand-in, or else the owner itself. */
     Class<?> implementer(Class<?> owner, String name, String descriptor) {
         return STAND_INS.getOrDefault(key(owner, name, descriptor), owner);
+    }
+
+    /** The class that has a method of {@link Math} on floats, if one does. */
+    static @Nullable Class<?> singlePrecision(String name, String descriptor) {
+        for (Class<?> type : List.of(FloatExponentials.class, FloatLogarithms.class, FloatTrigonometry.class)) {
+            Callee callee = Callee.resolve(type, name, descriptor);
+            if (callee != null && callee.is(Modifier.PUBLIC) && callee.is(Modifier.STATIC)) return type;
+        }
+        return null;
     }
 
     private static String key(Class<?> owner, String name, String descriptor) {

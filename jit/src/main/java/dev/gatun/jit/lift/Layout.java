@@ -1,5 +1,7 @@
 package dev.gatun.jit.lift;
 
+import dev.gatun.jit.ir.Element;
+import dev.gatun.jit.ir.Region;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -50,6 +52,17 @@ sealed interface Layout {
 
     /** A part of a captured segment, whose fields are its offset, its size, and whether it is read-only. */
     record Slice(Class<?> type, Target root) implements Layout {}
+    /** An array of primitives in shared or private memory. Its fields are its address and its length. */
+    record Stored(Class<?> type, Region region) implements Layout {
+        Element element() {
+            return Element.of(type.getComponentType());
+        }
+
+        @Override
+        public boolean isMutable() {
+            return true;
+        }
+    }
 
     /** A lambda, with a field for each value that it captured. {@code host} is the class whose code made it. */
     record Closure(Class<?> type, Handle implementation, Class<?> host) implements Layout {}

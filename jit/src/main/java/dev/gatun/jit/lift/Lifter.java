@@ -5,6 +5,7 @@ import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Position;
+import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.ir.Type;
 import java.lang.reflect.AccessibleObject;
@@ -55,6 +56,8 @@ public final class Lifter {
     private final Messages messages;
     private final Set<Class<?>> classes = new HashSet<>();
     private final List<FaultSite> faults = new ArrayList<>();
+    private final StoredArrays stored = new StoredArrays(this);
+    private Primitives primitives = new Primitives(this);
     private Builder builder;
     private Heap heap = new Heap();
     private @Nullable Position position;
@@ -62,10 +65,10 @@ public final class Lifter {
     private int instructions;
     private @Nullable Position widenedAt;
 
-    private Lifter(Object body, Space space, Intrinsics intrinsics, Predicate<AccessibleObject> opener) {
+    private Lifter(Object body, Setting setting, Intrinsics intrinsics, Predicate<AccessibleObject> opener) {
         this.intrinsics = intrinsics;
         this.opener = opener;
-        builder = new Builder(new Function("kernel", space));
+        builder = new Builder(new Function("kernel", setting));
         captures = new Captures(this, body);
         calls = new Calls(this);
         accesses = new Accesses(this);
@@ -74,16 +77,16 @@ public final class Lifter {
         classes.add(body.getClass());
     }
 
-    /** Lifts the abstract method of {@code kernelInterface}, which takes an item's coordinates, or throws a {@link Refusal}. */
+    /** Lifts the abstract method of {@code kernelInterface}, which takes an item or its coordinates, or throws a {@link Refusal}. */
     public static Lifted lift(
             Object body,
             Class<?> kernelInterface,
-            Space space,
+            Setting setting,
             Intrinsics intrinsics,
             Predicate<AccessibleObject> opener) {
-        Lifter lifter = new Lifter(body, space, intrinsics, opener);
+        Lifter lifter = new Lifter(body, setting, intrinsics, opener);
         try {
-            return lifter.lift(entry(kernelInterface), space);
+            return lifter.lift(entry(kernelInterface), setting);
         } catch (NoClassDefFoundError | TypeNotPresentException e) {
             Refusal refusal = Refusal.because(
                     lifter.position,
@@ -94,20 +97,22 @@ public final class Lifter {
         }
     }
 
-    private static Callee entry(Class<?> kernelInterface) {
+    private static Method entry(Class<?> kernelInterface) {
         for (Method method : kernelInterface.getMethods()) {
-            if (!Modifier.isAbstract(method.getModifiers())) continue;
-            String descriptor = org.objectweb.asm.Type.getMethodDescriptor(method);
-            return new Callee(method.getDeclaringClass(), method.getName(), descriptor, method.getModifiers());
+            if (Modifier.isAbstract(method.getModifiers())) return method;
         }
         throw new IllegalArgumentException(kernelInterface + " has no abstract method");
     }
 
-    private Lifted lift(Callee entry, Space space) {
+    private Lifted lift(Method method, Setting setting) {
+        String descriptor = org.objectweb.asm.Type.getMethodDescriptor(method);
+        Callee entry = new Callee(method.getDeclaringClass(), method.getName(), descriptor, method.getModifiers());
+        Space space = setting.space();
         String name = calls.nameOf(captures.body());
         CallPath root = new CallPath();
         for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-            Function function = new Function(name, space);
+            Function function = new Function(name, setting);
+            primitives = new Primitives(this);
             builder = new Builder(function);
             heap = new Heap();
             faults.clear();
@@ -115,8 +120,11 @@ public final class Lifter {
             widenedAt = null;
             at(null);
             List<Value> arguments = new ArrayList<>(List.of(Value.Ref.to(builder, captures.body())));
-            for (int k = 0; k < space.dimensions(); k++) {
-                arguments.add(new Value.Scalar(function.leaf(Op.INDEX, space.indexType(), k)));
+            for (Class<?> parameter : method.getParameterTypes()) {
+                arguments.add(
+                        parameter.isPrimitive()
+                                ? new Value.Scalar(function.leaf(Op.INDEX, space.indexType(), arguments.size() - 1L))
+                                : locals.make(root, new Layout.Instance(parameter, List.of()), List.of()));
             }
             try {
                 calls.dispatch(root, entry, arguments);
@@ -162,6 +170,14 @@ public final class Lifter {
 
     Locals locals() {
         return locals;
+    }
+
+    StoredArrays stored() {
+        return stored;
+    }
+
+    Primitives primitives() {
+        return primitives;
     }
 
     Messages messages() {
@@ -262,9 +278,14 @@ public final class Lifter {
         Node[] operands = new Node[recorded.length + 1];
         operands[0] = condition;
         System.arraycopy(recorded, 0, operands, 1, recorded.length);
-        builder.check(faults.size(), operands);
-        faults.add(new FaultSite(position, cause));
+        builder.check(newSite(cause), operands);
         if (condition.isConstant(0)) throw new DeadEnd();
+    }
+
+    /** The number of a new fault site at the current position. */
+    int newSite(FaultSite.Cause cause) {
+        faults.add(new FaultSite(position, cause));
+        return faults.size() - 1;
     }
 
     Node number(Value value) {

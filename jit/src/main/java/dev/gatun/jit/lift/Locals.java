@@ -60,10 +60,19 @@ final class Locals {
     /** An array with the given lengths in its first dimensions. */
     Value array(CallPath path, Class<?> type, List<Value> lengths) {
         Node length = lifter.number(lengths.getFirst());
-        if (!length.isConstant() || length.immediate() < 0 || length.immediate() > MOST_ELEMENTS) {
+        if (!length.isConstant()) {
             throw lifter.refuse(
-                    "create an array unless its length is a constant from 0 to " + MOST_ELEMENTS,
-                    "Capture an array that has a part for each item.");
+                    "create an array unless its length is a constant",
+                    "Capture the length as a Constant, or capture an array that has a part for each item.");
+        }
+        lifter.check(
+                lifter.builder().op(Op.LE, lifter.builder().i32(0), length), FaultSite.Builtin.NEGATIVE_LENGTH, length);
+        if (length.immediate() > MOST_ELEMENTS) {
+            if (type.getComponentType().isPrimitive())
+                return lifter.stored().local(path, type, (int) length.immediate());
+            throw lifter.refuse(
+                    "create an array of more than " + MOST_ELEMENTS + " objects or arrays",
+                    "Keep their numbers in arrays of primitives.");
         }
         List<Value> elements = new ArrayList<>();
         for (int k = 0; k < length.immediate(); k++) {

@@ -3,6 +3,7 @@ package dev.gatun.jit.lift;
 import dev.gatun.jit.ir.Block;
 import dev.gatun.jit.ir.Builder;
 import dev.gatun.jit.ir.Edge;
+import dev.gatun.jit.ir.Region;
 import dev.gatun.jit.ir.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -110,6 +111,11 @@ final class LoopHeader {
         for (Target target : value.targets()) {
             Layout layout = target.layout();
             if (layout == null || older.has(target)) continue;
+            if (layout instanceof Layout.Stored stored && stored.region() == Region.PRIVATE) {
+                throw lifter.refuse(
+                        "let a long local array escape from the iteration of a loop that creates it",
+                        "Create it before the loop.");
+            }
             if (depth == MOST_DEPTH || (layout.isMutable() && !moved.add(target))) throw refuse(layout, depth);
             young.computeIfAbsent(layout, _ -> new ArrayList<>()).add(target);
         }

@@ -22,7 +22,7 @@ public final class HoistToHost {
     private HoistToHost() {}
 
     /** Moves the invariants to the start of the entry, where value numbering can merge those that are equal. */
-    static void gather(Function function) {
+    public static void gather(Function function) {
         Flow.tidy(function);
         Invariants invariants = new Invariants(function);
         Block entry = function.entry();

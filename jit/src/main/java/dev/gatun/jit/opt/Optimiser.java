@@ -11,12 +11,7 @@ public final class Optimiser {
 
     /** What is done once for a lifted kernel, whatever its arguments. It leaves loops simple and blocks in order. */
     public static void general(Function function) {
-        clean(function);
-        flatten(function);
-        for (int round = 0; round < UNROLL_ROUNDS && Unroll.constantLoops(function); round++) {
-            clean(function);
-            flatten(function);
-        }
+        unroll(function);
         HoistInvariants.run(function);
         clean(function);
         LoopForm.simplify(function);
@@ -26,7 +21,10 @@ public final class Optimiser {
     public static void special(Function function) {
         clean(function);
         flatten(function);
+        if (WholeSubgroups.run(function)) unroll(function);
         if (Unroll.peelInvariantAccesses(function)) clean(function);
+        if (function.setting().fastMath()) Contraction.run(function);
+        WatchFaults.run(function);
         HoistToHost.gather(function);
         if (Division.run(function)) HoistToHost.gather(function);
         hoist(function);
@@ -42,6 +40,15 @@ public final class Optimiser {
     public static void hoist(Function function) {
         HoistInvariants.run(function);
         clean(function);
+    }
+
+    private static void unroll(Function function) {
+        clean(function);
+        flatten(function);
+        for (int round = 0; round < UNROLL_ROUNDS && Unroll.constantLoops(function); round++) {
+            clean(function);
+            flatten(function);
+        }
     }
 
     private static void flatten(Function function) {

@@ -32,6 +32,9 @@ final class Simplify extends Builder {
     private final Loops loops;
     private final Map<Key, Node> numbered = new HashMap<>();
     private final Map<Node, Fact> facts = new HashMap<>();
+
+    /** For each {@link #quad}, an index that is below the limit. */
+    private final Map<List<Object>, Fact> inBounds = new HashMap<>();
     /** The epoch at the end of each block, or 0 if the block has not been reached. */
     private final int[] lastEpoch;
 
@@ -118,9 +121,23 @@ final class Simplify extends Builder {
 
     private void learn(Node condition, boolean holds) {
         if (!condition.isConstant()) facts.put(condition, new Fact(block(), constant(Type.BOOL, holds ? 1 : 0)));
+        if (holds && condition.op() == Op.BELOW) inBounds.put(quad(condition), new Fact(block(), condition.operand(0)));
+    }
+
+    /** Stands for the tests against one limit of indexes that differ only in up to two low bits, which a constant sets. */
+    private static List<Object> quad(Node below) {
+        Node index = below.operand(0);
+        int bits = Math.min(2, index.withoutOffset().lowZeros());
+        return List.of(index.withoutOffset(), index.offset() >> bits, below.operand(1));
     }
 
     private Node known(Node value) {
+        Fact higher = value.op() == Op.BELOW && value.type() == Type.BOOL ? inBounds.get(quad(value)) : null;
+        if (higher != null
+                && flow.dominates(higher.from(), block())
+                && value.operand(0).offset() <= higher.value().offset()) {
+            return constant(Type.BOOL, 1);
+        }
         Fact fact = value.type() == Type.BOOL ? facts.get(value) : null;
         return fact != null && flow.dominates(fact.from(), block()) ? fact.value() : value;
     }

@@ -3,25 +3,63 @@ package dev.gatun.jit.ptx;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * The PTX for each pure operation, where it differs from Java's meaning with what makes up the difference.
  *
  * <p>In a template {@code $d} is the result and {@code $a $b $c} the operands; {@code $T} is the first operand's type,
  * {@code $R} the result's, and {@code $W} the first operand's width. {@code $t} is a spare register of the first
- * operand's type, {@code $i} a spare int and {@code $p} a spare predicate. Floating arithmetic always says {@code .rn},
+ * operand's type, {@code $i} a spare int, {@code %h} a spare of 16 bits and {@code $p} a spare predicate. Floating arithmetic always says {@code .rn},
  * which keeps ptxas from fusing it.
  */
 final class Templates {
     private Templates() {}
 
-    static String of(Node node) {
+    /** Writes a pure operation. */
+    static void write(Text text, Node node, boolean fast) {
+        List<String> registers = new ArrayList<>(List.of(text.of(node)));
+        for (Node operand : node.operands()) registers.add(text.of(operand));
+        write(text, of(node, fast), node.type(), node.operand(0).type(), registers);
+    }
+
+    /** Fills in a template. The registers are the result's, and then the operands'. */
+    static void write(Text text, String template, Type result, Type first, List<String> registers) {
+        Map<Character, String> spares = new HashMap<>();
+        StringBuilder line = new StringBuilder();
+        for (int k = 0; k < template.length(); k++) {
+            char c = template.charAt(k);
+            if (c != '$') {
+                line.append(c);
+                continue;
+            }
+            char symbol = template.charAt(++k);
+            line.append(
+                    switch (symbol) {
+                        case 'd', 'a', 'b', 'c' -> registers.get("dabc".indexOf(symbol));
+                        case 'T' -> Text.name(first);
+                        case 'R' -> Text.name(result);
+                        case 'W' -> Integer.toString(first.bits());
+                        default ->
+                            spares.computeIfAbsent(
+                                    symbol, s -> text.fresh(s == 't' ? first : s == 'i' ? Type.I32 : Type.BOOL));
+                    });
+        }
+        text.add(line.toString());
+    }
+
+    private static String of(Node node, boolean fast) {
+        if (node.op() == Op.TO_HALF) return "cvt.rn.f16.f32 %h, $a; cvt.s32.s16 $d, %h";
+        if (node.op() == Op.FROM_HALF) return "cvt.u16.u32 %h, $a; cvt.f32.f16 $d, %h";
         Type type = node.operand(0).type();
         if (node.op() == Op.SELECT) return "selp.$R $d, $b, $c, $a";
         if (node.op() == Op.BITCAST) return "mov.b$W $d, $a";
         if (node.op() == Op.CONVERT) return conversion(type, node.type());
         if (type.isBool()) return node.op() == Op.NOT ? "not.pred $d, $a" : node.op() + ".pred $d, $a, $b";
-        return type.isFloating() ? floating(node.op(), type) : integer(node.op(), type);
+        return type.isFloating() ? floating(node.op(), type, fast) : integer(node.op(), type);
     }
 
     private static String integer(Op op, Type type) {
@@ -51,7 +89,9 @@ final class Templates {
         };
     }
 
-    private static String floating(Op op, Type type) {
+    static String floating(Op op, Type type, boolean fast) {
+        if (fast && type == Type.F32 && op == Op.DIV) return "div.full.f32 $d, $a, $b";
+        if (fast && type == Type.F32 && op == Op.SQRT) return "sqrt.approx.f32 $d, $a";
         return switch (op) {
             case ADD, SUB, MUL, DIV -> op + ".rn.$T $d, $a, $b";
             case FMA -> "fma.rn.$T $d, $a, $b, $c";

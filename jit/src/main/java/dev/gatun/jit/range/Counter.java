@@ -15,7 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param rises whether the limit is above the counter
  * @param strict whether the limit itself ends the loop
  */
-record Counter(Node start, Node step, boolean subtracts, Node limit, boolean rises, boolean strict) {
+public record Counter(Node start, Node step, boolean subtracts, Node limit, boolean rises, boolean strict) {
+    /** Whether a simple loop has a counter. */
+    public static boolean isCounted(Loops loops, Loop loop) {
+        for (int k = 0; k < loop.header().parameters().size(); k++) {
+            if (of(loops, loop, k) != null) return true;
+        }
+        return false;
+    }
 
     /** The counter that parameter {@code k} of a simple loop's header is, or null. */
     static @Nullable Counter of(Loops loops, Loop loop, int k) {

@@ -1,16 +1,19 @@
 package dev.gatun.x86.simd;
 
 import dev.gatun.jit.flow.Divergence;
+import dev.gatun.jit.ir.Block;
 import dev.gatun.jit.ir.Builder;
 import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.ir.Type;
 import dev.gatun.x86.Isa;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BinaryOperator;
 
 /**
  * What each value of the item's function has become. A uniform value is a scalar, a consecutive one is the scalar that
@@ -20,7 +23,7 @@ final class Lanes {
     private final Builder b;
     private final Isa isa;
     private final Divergence divergence;
-    /** The first coordinate of lane 0, as a long, and the other coordinates. */
+    /** Lane 0's first coordinate as a long, and the others. In a grid: lane 0's number, and the group's coordinates. */
     private final Node x;
 
     private final List<Node> otherCoordinates;
@@ -75,8 +78,46 @@ final class Lanes {
                     ? b.convert(value.type(), x)
                     : otherCoordinates.get((int) value.immediate() - 1);
         }
+        if (value.op() == Op.GROUP) return otherCoordinates.get((int) value.immediate());
+        if (value.op() == Op.LOCAL) return local(value);
         if (value.block() == null) return b.function().leaf(value.op(), value.type(), value.immediate());
         return Objects.requireNonNull(lowered.get(value));
+    }
+
+    private Node local(Node leaf) {
+        int k = (int) leaf.immediate();
+        if (k == Setting.LANE) return b.i32(0);
+        Setting setting = b.function().setting();
+        Node item = b.convert(Type.I32, x);
+        Node place = divide(isScalar(leaf) ? item : run(item), setting.divisor(k));
+        int extent = setting.extent(k);
+        if (!setting.wraps(k)) return place;
+        return Integer.bitCount(extent) == 1
+                ? b.op(Op.AND, place, extent - 1L)
+                : b.op(Op.SUB, place, b.op(Op.MUL, divide(place, extent), extent));
+    }
+
+    /** Exact while both are at most 1,024, as they are in a group. */
+    private Node divide(Node dividend, int divisor) {
+        if (Integer.bitCount(divisor) == 1) return b.op(Op.USHR, dividend, Integer.numberOfTrailingZeros(divisor));
+        return b.op(Op.USHR, b.op(Op.MUL, dividend, Math.ceilDiv(1 << 21, divisor)), 21);
+    }
+
+    /** Which of its group's vectors this is, as a long. */
+    Node vectorNumber() {
+        return b.op(Op.USHR, x, Integer.numberOfTrailingZeros(width()));
+    }
+
+    /** Builds a loop over the lanes of a mask that has some, lowest first, which hands a value from each to the next. */
+    Node fold(Node mask, Node start, BinaryOperator<Node> step) {
+        Block loop = b.enterLoop(bits(mask), start);
+        Node left = loop.parameters().get(0);
+        Node value = step.apply(b.trailingZeros(left), loop.parameters().get(1));
+        Node rest = b.op(Op.AND, left, b.op(Op.SUB, left, 1));
+        Block done = b.fork(b.op(Op.NE, rest, 0));
+        b.block().jump(loop).addAll(List.of(rest, value));
+        b.moveTo(done);
+        return value;
     }
 
     Node vector(Node value) {
@@ -89,7 +130,7 @@ final class Lanes {
      * its sum with an offset cannot wrap into bounds, and may be made in 64 bits, where the copies of a loop share it.
      */
     Node start(Node index) {
-        if (index.op() == Op.INDEX) return x;
+        if (index.op() == Op.INDEX || (index.op() == Op.LOCAL && index.immediate() == Setting.ITEM)) return x;
         for (int k = 0; k < 2 && index.op() == Op.ADD; k++) {
             if (index.operand(k).op() != Op.INDEX || isUniform(index.operand(k))) continue;
             Node offset = b.convert(Type.I64, of(index.operand(1 - k)));

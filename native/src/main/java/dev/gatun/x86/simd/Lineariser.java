@@ -6,16 +6,15 @@ import dev.gatun.jit.flow.Loops;
 import dev.gatun.jit.ir.Block;
 import dev.gatun.jit.ir.Builder;
 import dev.gatun.jit.ir.Edge;
-import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Type;
-import dev.gatun.x86.Abi;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lowers the control flow of one vector of items, by the rule that {@link Divergence} analyses: the earliest block at
@@ -37,6 +36,8 @@ final class Lineariser {
     private final Divergence divergence;
     private final Lanes lanes;
     private final MaskedAccess access;
+    private final Workspace workspace;
+    private final Meetings.@Nullable Lowering meetings;
     private final Builder b;
     private final Node allLanes;
     private final List<List<Waiting.Arrival>> arrivals = new ArrayList<>();
@@ -45,7 +46,15 @@ final class Lineariser {
     private Node mask;
     private boolean certain = true;
 
-    Lineariser(Loops loops, Divergence divergence, Lanes lanes, Node allLanes) {
+    Lineariser(
+            Loops loops,
+            Divergence divergence,
+            Lanes lanes,
+            Node allLanes,
+            Workspace workspace,
+            Meetings.@Nullable Lowering meetings) {
+        this.workspace = workspace;
+        this.meetings = meetings;
         this.loops = loops;
         this.divergence = divergence;
         this.lanes = lanes;
@@ -85,6 +94,11 @@ final class Lineariser {
                 case LOAD -> lanes.define(node, access.load(node, mask));
                 case STORE -> access.store(node, mask);
                 case CHECK -> check(node);
+                case ATOMIC -> new MaskedAtomics(lanes, workspace, node, mask).lower();
+                case FENCE -> b.like(node);
+                case FAULTED -> lanes.define(node, Faults.any(b));
+                case BARRIER, MEMBERS, BALLOT, SHUFFLE ->
+                    Objects.requireNonNull(meetings).lower(node, mask);
                 default -> lanes.compute(node);
             }
         }
@@ -205,16 +219,11 @@ final class Lineariser {
         Node failing = uniform ? mask : b.op(Op.AND, mask, b.not(lanes.vector(condition)));
         Block passed = b.fork(uniform ? b.not(lanes.of(condition)) : lanes.any(failing));
         b.block().setCold(true);
-        Node arena = b.function().leaf(Op.ARGUMENT, Type.I64, 0);
         Node lane = b.trailingZeros(lanes.bits(failing));
-        long record = Abi.FAULT_OFFSET / Long.BYTES;
-        b.store(Element.LONG, arena, b.i64(record), b.i64(check.immediate() + 1));
-        for (int k = 1; k < check.arity(); k++) {
-            Node value = lanes.read(check.operand(k), lanes.stash(check.operand(k)), lane);
-            if (value.type() == Type.F32) value = b.bitcast(Type.I32, value);
-            if (value.type() == Type.I32) value = b.convert(Type.I64, value);
-            b.store(Element.holding(value.type()), arena, b.i64(record + k), value);
-        }
+        List<Node> values = new ArrayList<>();
+        for (int k = 1; k < check.arity(); k++)
+            values.add(lanes.read(check.operand(k), lanes.stash(check.operand(k)), lane));
+        Faults.record(b, check.immediate(), values);
         if (uniform) {
             proceed(ended(waiting.copy()));
             b.moveTo(passed);

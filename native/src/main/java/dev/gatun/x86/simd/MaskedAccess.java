@@ -147,7 +147,7 @@ final class MaskedAccess {
         return b.op(Op.ADD, b.op(Op.USHR, lanes.vector(access.operand(0)), shift), b.convert(Type.I64, index));
     }
 
-    /** Stores each active lane in turn, lowest first, and returns the last store. */
+    /** Stores each active lane in turn, lowest first, and returns a store. */
     private Node scatter(Node store, Node mask, boolean unrolled) {
         if (lanes.isa() == Isa.AVX512 && store.element().bytes() >= 4) {
             Node value = lanes.vector(store.operand(2));
@@ -158,18 +158,11 @@ final class MaskedAccess {
             for (int lane = 0; lane < lanes.width() - 1; lane++) storeLane(store, stashes, b.i32(lane));
             return storeLane(store, stashes, b.i32(lanes.width() - 1));
         }
-        Block loop = b.function().newBlock();
-        loop.setCold(b.block().isCold());
-        Node active = lanes.bits(mask);
-        b.block().jump(loop).add(active);
-        Node bits = loop.addParameter(Type.I32);
-        b.moveTo(loop);
-        Node last = storeLane(store, stashes, b.trailingZeros(bits));
-        Node rest = b.op(Op.AND, bits, b.op(Op.SUB, bits, 1));
-        Block done = b.fork(b.op(Op.NE, rest, 0));
-        b.block().jump(loop).add(rest);
-        b.moveTo(done);
-        return last;
+        lanes.fold(mask, b.i32(0), (lane, nothing) -> {
+            storeLane(store, stashes, lane);
+            return nothing;
+        });
+        return store;
     }
 
     private Node[] stashes(Node store) {

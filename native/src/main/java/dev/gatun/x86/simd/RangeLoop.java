@@ -31,11 +31,14 @@ public final class RangeLoop {
     private final Divergence divergence;
     private final Space space;
     private final Isa isa;
+    private final Workspace workspace;
     private final Builder b;
     /** How many copies without masks there are. */
     private final int copies;
 
-    private RangeLoop(Function item, Isa isa) {
+    private RangeLoop(Function item, Isa isa, Workspace workspace) {
+        this.workspace = workspace;
+        OwnMemory.place(item, workspace, isa.lanes());
         this.isa = isa;
         loops = LoopForm.close(item);
         divergence = new Divergence(loops);
@@ -46,8 +49,8 @@ public final class RangeLoop {
     }
 
     /** The SIMD form of a function, which is not changed. Its arguments are the arena and the ends of the range. */
-    public static Function around(Function item, Isa isa) {
-        RangeLoop loop = new RangeLoop(Copier.copy(item), isa);
+    public static Function around(Function item, Isa isa, Workspace workspace) {
+        RangeLoop loop = new RangeLoop(Copier.copy(item), isa, workspace);
         Function function = loop.b.function();
         Node begin = function.leaf(Op.ARGUMENT, Type.I64, 1);
         Node end = function.leaf(Op.ARGUMENT, Type.I64, 2);
@@ -61,8 +64,8 @@ public final class RangeLoop {
         Node height = b.function().leaf(Op.SLOT, Type.I64, 1);
         Node row = b.op(Op.DIV, begin, width);
         Node plane = space.dimensions() == 3 ? b.op(Op.DIV, row, height) : b.i64(0);
-        Block header =
-                enterLoop(b.op(Op.SUB, end, begin), remainder(begin, row, width), remainder(row, plane, height), plane);
+        Block header = b.enterLoop(
+                b.op(Op.SUB, end, begin), remainder(begin, row, width), remainder(row, plane, height), plane);
         Node left = header.parameters().get(0);
         Node x = header.parameters().get(1);
         Node y = header.parameters().get(2);
@@ -93,7 +96,7 @@ public final class RangeLoop {
         // The masked copy runs the items before the first whole vector, and on a second pass those after the last.
         Node head = Alignment.itemsBefore(loops, new Lanes(b, isa, divergence, from, otherCoordinates));
         Node worthIt = b.op(Op.LE, b.i64(ALIGNED_ROW), b.op(Op.SUB, to, from));
-        Block header = enterLoop(from, b.op(Op.ADD, from, b.select(worthIt, head, b.i64(0))));
+        Block header = b.enterLoop(from, b.op(Op.ADD, from, b.select(worthIt, head, b.i64(0))));
         Node stop = header.parameters().get(1);
         maskedVectors(header.parameters().get(0), stop, otherCoordinates);
         Node rest = wholeVectors(stop, to, otherCoordinates);
@@ -103,7 +106,7 @@ public final class RangeLoop {
     }
 
     private void maskedVectors(Node from, Node to, List<Node> otherCoordinates) {
-        Block header = enterLoop(from);
+        Block header = b.enterLoop(from);
         Node x = header.parameters().getFirst();
         Block done = b.fork(b.op(Op.LT, x, to));
         vector(x, otherCoordinates, lanesBefore(x, to));
@@ -115,7 +118,7 @@ public final class RangeLoop {
     private Node wholeVectors(Node from, Node to, List<Node> otherCoordinates) {
         long step = (long) copies * isa.lanes();
         Node last = b.op(Op.SUB, to, step);
-        Block header = enterLoop(from);
+        Block header = b.enterLoop(from);
         Node x = header.parameters().getFirst();
         Block done = b.fork(b.op(Op.LE, x, last));
         for (long offset = 0; offset < step; offset += isa.lanes()) {
@@ -132,14 +135,7 @@ public final class RangeLoop {
     }
 
     private void vector(Node x, List<Node> otherCoordinates, Node mask) {
-        new Lineariser(loops, divergence, new Lanes(b, isa, divergence, x, otherCoordinates), mask).run();
-    }
-
-    private Block enterLoop(Node... initial) {
-        Block header = b.function().newBlock();
-        b.block().jump(header).addAll(List.of(initial));
-        for (Node value : initial) header.addParameter(value.type());
-        b.moveTo(header);
-        return header;
+        new Lineariser(loops, divergence, new Lanes(b, isa, divergence, x, otherCoordinates), mask, workspace, null)
+                .run();
     }
 }

@@ -1,6 +1,7 @@
 package dev.gatun.runtime.backend;
 
 import dev.gatun.jit.Variant;
+import dev.gatun.jit.ir.Setting;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Objects;
@@ -19,13 +20,16 @@ public final class Launch {
     private long height;
     private long depth;
     private long itemCost;
+    private int sharedBytes;
 
     public Launch(int arrayUses) {
         inPlaceArrays = new MemorySegment[arrayUses];
         inPlaceSlots = new int[arrayUses];
     }
 
-    public void setRange(long width, long height, long depth, long itemCost) {
+    /** In a grid, the extents count groups, and so do {@link #items} and {@link #itemCost}. */
+    public void setRange(long width, long height, long depth, long itemCost, int sharedBytes) {
+        this.sharedBytes = sharedBytes;
         this.width = width;
         this.height = height;
         this.depth = depth;
@@ -77,6 +81,15 @@ public final class Launch {
     /** At most this many cycles go into one vector of items; {@link Long#MAX_VALUE} if there is no bound. */
     public long itemCost() {
         return itemCost;
+    }
+
+    public Setting setting() {
+        return variant().function().setting();
+    }
+
+    /** The shared memory of each group. */
+    public int sharedBytes() {
+        return sharedBytes;
     }
 
     public int inPlaceCount() {

@@ -1,6 +1,7 @@
 package dev.gatun.runtime.cpu;
 
 import dev.gatun.jit.Variant;
+import dev.gatun.jit.ir.Op;
 import dev.gatun.runtime.backend.Buffer;
 import dev.gatun.runtime.backend.Channel;
 import dev.gatun.runtime.backend.Code;
@@ -53,7 +54,19 @@ final class CpuBackend implements CompiledBackend, Scratch.Source {
 
     @Override
     public Code load(Variant variant) {
-        return new CpuCode(X86Compiler.compile(variant.function(), variant.slotCount(), isa));
+        return new CpuCode(
+                X86Compiler.compile(variant.function(), variant.slotCount(), isa),
+                variant.function().has(Op.FAULTED));
+    }
+
+    @Override
+    public int subgroupSize() {
+        return isa.lanes();
+    }
+
+    @Override
+    public int maxSharedBytes() {
+        return Abi.SHARED_BYTES;
     }
 
     @Override

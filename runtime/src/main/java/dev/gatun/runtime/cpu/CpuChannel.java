@@ -1,6 +1,7 @@
 package dev.gatun.runtime.cpu;
 
 import dev.gatun.jit.ir.FaultRecord;
+import dev.gatun.jit.ir.Space;
 import dev.gatun.runtime.backend.Channel;
 import dev.gatun.runtime.backend.Code;
 import dev.gatun.runtime.backend.JavaArrays;
@@ -10,6 +11,7 @@ import dev.gatun.runtime.lanes.Job;
 import dev.gatun.runtime.lanes.Work;
 import dev.gatun.x86.Abi;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -23,7 +25,12 @@ final class CpuChannel implements Channel, Work {
     private final CpuBackend backend;
     private final LaneArena callerArena = new LaneArena();
     private final Scratch scratch;
-    private final Job job;
+    private final Job itemJob;
+    private final Job groupJob;
+
+    /** The word of {@link Abi#STOP_OFFSET}, alone in its cache line. */
+    private final long stopAddress = NativeMemory.allocate(Abi.ARENA_ALIGNMENT, Abi.ARENA_ALIGNMENT);
+
     private final MemorySegment[] heapArrays = new MemorySegment[Abi.HEAP_ARRAYS];
     private final int[] heapTable = new int[Abi.HEAP_ARRAYS];
     private final AtomicBoolean faulted = new AtomicBoolean();
@@ -37,7 +44,9 @@ final class CpuChannel implements Channel, Work {
     CpuChannel(CpuBackend backend, Scratch scratch) {
         this.backend = backend;
         this.scratch = scratch;
-        this.job = new Job(backend.lanes(), this, backend.isa().lanes());
+        this.itemJob = new Job(backend.lanes(), this, backend.isa().lanes());
+        this.groupJob = new Job(backend.lanes(), this, 1);
+        setStop(0);
         Arrays.fill(heapArrays, HeapCall.UNUSED);
         Arrays.fill(heapTable, Abi.SPARE_OFFSET);
     }
@@ -70,16 +79,18 @@ final class CpuChannel implements Channel, Work {
         try {
             long cost = Math.max(1, next.itemCost());
             long items = next.items();
-            long vectors = Math.ceilDiv(items, backend.isa().lanes());
+            // The cost is that of a vector, or of a whole group.
+            boolean grouped = next.setting().space() == Space.GRID;
+            int unit = grouped ? 1 : backend.isa().lanes();
+            long vectors = Math.ceilDiv(items, unit);
             if (cost <= SHORT_CYCLES && vectors <= SHORT_CYCLES && cost * vectors <= SHORT_CYCLES) {
                 itemsPerHeapCall = inPlace == 0 ? 0 : items;
                 prepare(0);
                 run(0, 0, items);
             } else {
-                long safeItems =
-                        Math.max(1, HeapCall.MAX_CYCLES / cost) * backend.isa().lanes();
+                long safeItems = Math.max(1, HeapCall.MAX_CYCLES / cost) * unit;
                 itemsPerHeapCall = inPlace == 0 ? 0 : safeItems;
-                job.run(items, kernel.pace(cost), safeItems);
+                (grouped ? groupJob : itemJob).run(items, kernel.pace(cost), safeItems, grouped && kernel.waits());
             }
         } finally {
             Arrays.fill(heapArrays, 0, inPlace, HeapCall.UNUSED);
@@ -92,7 +103,7 @@ final class CpuChannel implements Channel, Work {
     @Override
     public void prepare(int lane) {
         LaneArena arena = arena(lane);
-        arena.prepare(Objects.requireNonNull(code), Objects.requireNonNull(launch));
+        arena.prepare(Objects.requireNonNull(code), Objects.requireNonNull(launch), stopAddress);
         if (itemsPerHeapCall != 0) {
             arena.setHeapTable(heapTable);
         }
@@ -117,6 +128,7 @@ final class CpuChannel implements Channel, Work {
         }
         if (faulted.compareAndSet(false, true)) {
             arena.readFault(fault);
+            setStop(1);
         }
         return false;
     }
@@ -134,14 +146,20 @@ final class CpuChannel implements Channel, Work {
     public void release() {
         if (faulted.get()) {
             faulted.set(false);
+            setStop(0);
         }
         scratch.trim();
         backend.giveBack(this);
     }
 
     void free() {
+        NativeMemory.free(stopAddress);
         callerArena.free();
         scratch.free();
+    }
+
+    private void setStop(long value) {
+        NativeMemory.ALL.set(ValueLayout.JAVA_LONG, stopAddress, value);
     }
 
     private LaneArena arena(int lane) {

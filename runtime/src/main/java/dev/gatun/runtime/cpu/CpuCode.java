@@ -8,16 +8,23 @@ import dev.gatun.x86.Image;
 final class CpuCode implements Code {
     private final CodePages pages;
     private final int arenaBytes;
+    private final boolean waits;
     private final Pace pace = new Pace();
     private long pacedCost;
 
-    CpuCode(Image image) {
+    CpuCode(Image image, boolean waits) {
+        this.waits = waits;
         pages = CodePages.map(image.code());
         arenaBytes = image.arenaBytes();
     }
 
     CodePages pages() {
         return pages;
+    }
+
+    /** Whether an item may wait for another. */
+    boolean waits() {
+        return waits;
     }
 
     int arenaBytes() {

@@ -11,7 +11,7 @@ final class LaneArena {
     private MemorySegment memory = MemorySegment.NULL;
 
     /** Makes the arena ready for calls of this launch. */
-    void prepare(CpuCode code, Launch launch) {
+    void prepare(CpuCode code, Launch launch, long stopAddress) {
         int slotCount = launch.variant().slotCount();
         int needed = code.arenaBytes();
         if (needed > memory.byteSize()) {
@@ -19,6 +19,7 @@ final class LaneArena {
         }
         MemorySegment.copy(launch.slots(), 0, memory, ValueLayout.JAVA_LONG, Abi.slotOffset(0), slotCount);
         memory.set(ValueLayout.JAVA_LONG, Abi.FAULT_OFFSET, 0);
+        memory.set(ValueLayout.JAVA_LONG, Abi.STOP_OFFSET, stopAddress);
     }
 
     /** Tells the heap entry where to store each of its arguments. */

@@ -123,11 +123,14 @@ final class Context {
             MemorySegment image = arena.allocateFrom(ptx);
             MemorySegment log = arena.allocate(JIT_LOG_BYTES);
             MemorySegment options = arena.allocateFrom(
-                    ValueLayout.JAVA_INT, Cuda.CU_JIT_ERROR_LOG_BUFFER(), Cuda.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES());
+                    ValueLayout.JAVA_INT,
+                    Cuda.CU_JIT_ERROR_LOG_BUFFER(),
+                    Cuda.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES(),
+                    Cuda.CU_JIT_GENERATE_LINE_INFO());
             // Each value takes the place of a pointer, whatever its type.
-            MemorySegment values = arena.allocateFrom(ValueLayout.JAVA_LONG, log.address(), JIT_LOG_BYTES - 1L);
+            MemorySegment values = arena.allocateFrom(ValueLayout.JAVA_LONG, log.address(), JIT_LOG_BYTES - 1L, 1);
             enter();
-            int result = Cuda.cuModuleLoadDataEx(out, image, 2, options, values);
+            int result = Cuda.cuModuleLoadDataEx(out, image, 3, options, values);
             if (result != Driver.SUCCESS) {
                 throw new DeviceException(
                         (Driver.failure("cuModuleLoadDataEx", result) + "\n" + log.getString(0)).strip());
@@ -144,6 +147,13 @@ final class Context {
             Driver.check("cuModuleGetFunction", Cuda.cuModuleGetFunction(out, module, text));
             return out.get(ValueLayout.ADDRESS, 0);
         }
+    }
+
+    /** Lets launches of a function have more shared memory than the 48 KiB that all may. */
+    void allowSharedBytes(MemorySegment function, int bytes) {
+        int attribute = Cuda.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES();
+        enter();
+        Driver.check("cuFuncSetAttribute", Cuda.cuFuncSetAttribute(function, attribute, bytes));
     }
 
     void unloadModule(MemorySegment module) {
@@ -164,7 +174,8 @@ final class Context {
     }
 
     /** The driver has read the parameters when this returns. */
-    void queueKernel(MemorySegment function, Tiling tiling, MemorySegment parameters, MemorySegment stream) {
+    void queueKernel(
+            MemorySegment function, Tiling tiling, int sharedBytes, MemorySegment parameters, MemorySegment stream) {
         int gridX = tiling.blocks(0);
         int gridY = tiling.blocks(1);
         int gridZ = tiling.blocks(2);
@@ -176,7 +187,7 @@ final class Context {
         Driver.check(
                 "cuLaunchKernel",
                 Cuda.cuLaunchKernel(
-                        function, gridX, gridY, gridZ, blockX, blockY, blockZ, 0, stream, parameters, extra));
+                        function, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, stream, parameters, extra));
     }
 
     void queueEvent(MemorySegment event, MemorySegment stream) {

@@ -1,6 +1,8 @@
 package dev.gatun.runtime.cuda;
 
+import dev.gatun.bindings.cuda.Cuda;
 import dev.gatun.jit.Variant;
+import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ptx.PtxEmitter;
 import dev.gatun.runtime.backend.Buffer;
 import dev.gatun.runtime.backend.Channel;
@@ -11,6 +13,7 @@ import dev.gatun.runtime.backend.CompiledBackend;
 final class CudaBackend implements CompiledBackend {
     private final String name;
     private final int device;
+    private final int maxSharedBytes;
     private final Context context;
     private final ChannelPool channels;
 
@@ -18,6 +21,9 @@ final class CudaBackend implements CompiledBackend {
         this.name = name;
         device = Driver.device(ordinal);
         long memoryBytes = Driver.memoryBytes(device);
+        maxSharedBytes = Math.max(
+                CudaCode.USUAL_SHARED_BYTES,
+                Driver.attribute(device, Cuda.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN()));
         context = new Context(device);
         Driver.link();
         channels = new ChannelPool(context, name, memoryBytes);
@@ -40,7 +46,19 @@ final class CudaBackend implements CompiledBackend {
 
     @Override
     public Code load(Variant variant) {
-        return new CudaCode(context, PtxEmitter.emit(variant.function()), PtxEmitter.entryName(variant.function()));
+        Function function = variant.function();
+        int sharedBytes = function.sharedBytes() == Function.SIZED_AT_LAUNCH ? maxSharedBytes : function.sharedBytes();
+        return new CudaCode(context, PtxEmitter.emit(function), PtxEmitter.entryName(function), sharedBytes);
+    }
+
+    @Override
+    public int maxSharedBytes() {
+        return maxSharedBytes;
+    }
+
+    @Override
+    public int subgroupSize() {
+        return PtxEmitter.WARP;
     }
 
     @Override

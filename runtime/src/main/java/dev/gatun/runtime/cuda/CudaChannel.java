@@ -1,6 +1,7 @@
 package dev.gatun.runtime.cuda;
 
 import dev.gatun.jit.ir.FaultRecord;
+import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.ptx.PtxEmitter;
 import dev.gatun.runtime.backend.Channel;
 import dev.gatun.runtime.backend.Code;
@@ -115,15 +116,23 @@ final class CudaChannel implements Channel {
             setParameter(PtxEmitter.FIRST_SLOT_WORD + slot, slots[slot]);
         }
         MemorySegment function = ((CudaCode) code).function();
-        tiling.start(launch.width(), launch.height(), launch.depth());
-        queueTile(function);
+        if (launch.setting().space() == Space.GRID) {
+            tiling.startGroups(
+                    launch.width(),
+                    launch.height(),
+                    launch.depth(),
+                    launch.setting().items());
+        } else {
+            tiling.start(launch.width(), launch.height(), launch.depth());
+        }
+        queueTile(function, launch.sharedBytes());
         while (tiling.advance()) {
             // A tile is large, so waiting for it costs little, and a fault spares all the others.
             context.awaitStream(stream);
             if (faultWord(0) != 0) {
                 return;
             }
-            queueTile(function);
+            queueTile(function, launch.sharedBytes());
         }
     }
 
@@ -174,11 +183,11 @@ final class CudaChannel implements Channel {
         context.freePinned(pinned);
     }
 
-    private void queueTile(MemorySegment function) {
+    private void queueTile(MemorySegment function, int sharedBytes) {
         for (int axis = 0; axis < Tiling.AXES; axis++) {
             setParameter(PtxEmitter.ORIGIN_WORD + axis, tiling.origin(axis));
         }
-        context.queueKernel(function, tiling, parameterList, stream);
+        context.queueKernel(function, tiling, sharedBytes, parameterList, stream);
     }
 
     private void clearFault() {

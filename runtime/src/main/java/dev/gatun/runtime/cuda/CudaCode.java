@@ -5,15 +5,20 @@ import java.lang.foreign.MemorySegment;
 
 /** A loaded module with one kernel. */
 final class CudaCode implements Code {
+    static final int USUAL_SHARED_BYTES = 48 << 10;
+
     private final Context context;
     private final MemorySegment module;
     private final MemorySegment function;
 
-    CudaCode(Context context, String ptx, String entryName) {
+    CudaCode(Context context, String ptx, String entryName, int sharedBytes) {
         this.context = context;
         module = context.loadModule(ptx);
         try {
             function = context.function(module, entryName);
+            if (sharedBytes > USUAL_SHARED_BYTES) {
+                context.allowSharedBytes(function, sharedBytes);
+            }
         } catch (RuntimeException | Error e) {
             context.unloadModule(module);
             throw e;

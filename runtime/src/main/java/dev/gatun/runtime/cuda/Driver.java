@@ -25,6 +25,7 @@ final class Driver {
         Cuda.cuDeviceGetCount$handle();
         Cuda.cuDeviceGet$handle();
         Cuda.cuDeviceTotalMem_v2$handle();
+        Cuda.cuDeviceGetAttribute$handle();
         Cuda.cuDevicePrimaryCtxRetain$handle();
         Cuda.cuCtxSetCurrent$handle();
         Cuda.cuStreamCreate$handle();
@@ -37,6 +38,7 @@ final class Driver {
         Cuda.cuModuleLoadDataEx$handle();
         Cuda.cuModuleGetFunction$handle();
         Cuda.cuLaunchKernel$handle();
+        Cuda.cuFuncSetAttribute$handle();
         Cuda.cuEventCreate$handle();
         Cuda.cuEventRecord$handle();
         Cuda.cuEventSynchronize$handle();
@@ -102,7 +104,7 @@ final class Driver {
         }
     }
 
-    private static int attribute(int device, int attribute) {
+    static int attribute(int device, int attribute) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment value = arena.allocate(ValueLayout.JAVA_INT);
             check("cuDeviceGetAttribute", Cuda.cuDeviceGetAttribute(value, attribute, device));

@@ -1,5 +1,7 @@
 package dev.gatun.runtime.cuda;
 
+import java.util.Arrays;
+
 /**
  * Covers a range of items with grids of thread blocks. One grid is enough, unless the range is past the limits on a grid;
  * then {@link #advance} steps through the <em>tiles</em>. Axes 0, 1 and 2 are x, y and z. It is reusable.
@@ -19,6 +21,9 @@ final class Tiling {
     private final long[] origin = new long[AXES];
     private final int[] threads = new int[AXES];
 
+    /** The threads of a block if the extents count blocks, and otherwise 0. */
+    private int groupSize;
+
     /** Goes to the first tile. The extents are positive. */
     void start(long width, long height, long depth) {
         extent[0] = width;
@@ -29,9 +34,15 @@ final class Tiling {
         threads[1] = fit(height, BLOCK_THREADS / row);
         threads[2] = fit(depth, Math.min(MAX_THREADS_Z, BLOCK_THREADS / (row * threads[1])));
         threads[0] = fit(width, BLOCK_THREADS / (threads[1] * threads[2]));
-        for (int axis = 0; axis < AXES; axis++) {
-            origin[axis] = 0;
-        }
+        Arrays.fill(origin, 0);
+        groupSize = 0;
+    }
+
+    /** Goes to the first tile of a grid of groups, each of which is a block of one dimension. Origins count groups. */
+    void startGroups(long width, long height, long depth, int size) {
+        start(width, height, depth);
+        Arrays.fill(threads, 1);
+        groupSize = size;
     }
 
     /** Goes to the next tile, or returns false if there is none. */
@@ -51,7 +62,7 @@ final class Tiling {
     }
 
     int threads(int axis) {
-        return threads[axis];
+        return axis == 0 && groupSize > 0 ? groupSize : threads[axis];
     }
 
     int blocks(int axis) {

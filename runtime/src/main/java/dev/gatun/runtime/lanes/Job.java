@@ -70,6 +70,11 @@ public final class Job {
      * @param safe how many items may run before the clock is read. It caps a first slice, since the pace may be far off.
      */
     public void run(long count, Pace pace, long safe) {
+        run(count, pace, safe, false);
+    }
+
+    /** In order, no item starts before all earlier ones are on a lane that is running, so it may wait for them. */
+    public void run(long count, Pace pace, long safe, boolean inOrder) {
         items = count;
         safeItems = safe;
         estimate = pace.nanosPerItem();
@@ -78,7 +83,7 @@ public final class Job {
         alone = false;
         callerItems = 0;
         callerNanos = 0;
-        parts.divide(count, usefulLanes(count, estimate));
+        parts.divide(count, inOrder ? 1 : usefulLanes(count, estimate));
         try {
             if (runQuantum(0)) {
                 breaks.restart(System.nanoTime() - callerNanos);

@@ -2,6 +2,7 @@ package dev.gatun.runtime.launch;
 
 import dev.gatun.jit.Arguments;
 import dev.gatun.jit.ir.FaultRecord;
+import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.lift.ArrayUse;
 import dev.gatun.jit.lift.Packing;
@@ -76,22 +77,28 @@ final class Frame {
         }
     }
 
-    /** Calls the body as plain Java, in its turn. A body that could be lifted never blocks, so it may keep a carrier. */
-    void runAsJava(JavaBackend backend, Object body, Space space, long width, long height, long depth) {
+    /** Calls the body as plain Java, in its turn. Outside a group, a body that could be lifted never blocks, so it may keep a carrier. */
+    void runAsJava(JavaBackend backend, Object body, ApiTypes types, long width, long height, long depth) {
+        Setting setting = shape.kernel().setting();
         claims.awaitTurn();
-        if (claims.needsCarrier()) {
+        if (claims.needsCarrier() && setting.space() != Space.GRID) {
             synchronized (this) {
-                backend.run(body, space, width, height, depth, claims.threads(shape.initialisers()));
+                backend.run(body, setting, types, width, height, depth, claims.threads(shape.initialisers()));
             }
         } else {
-            backend.run(body, space, width, height, depth, claims.threads(shape.initialisers()));
+            backend.run(body, setting, types, width, height, depth, claims.threads(shape.initialisers()));
         }
     }
 
     /** Chooses the code for these arguments, compiling it if need be, runs it in its turn, and throws its fault. */
     void run(CompiledBackend backend, Inventory device, long width, long height, long depth) {
         arguments.analyse(width, height, depth);
-        launch.setRange(width, height, depth, arguments.itemCost());
+        if (arguments.sharedBytes() > backend.maxSharedBytes()) {
+            throw new IllegalArgumentException("The shared arrays of "
+                    + shape.kernel().name() + " need " + arguments.sharedBytes()
+                    + " bytes for each group: the limit on " + backend.name() + " is " + backend.maxSharedBytes());
+        }
+        launch.setRange(width, height, depth, arguments.itemCost(), (int) arguments.sharedBytes());
         Specialisation specialisation = shape.specialisationFor(arguments.proven());
         LoadedCode code = specialisation.beginUse(backend, device);
         boolean completed;

@@ -1,7 +1,7 @@
 package dev.gatun.runtime.launch;
 
 import dev.gatun.KernelCompileException;
-import dev.gatun.jit.ir.Space;
+import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.lift.Refusal;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,8 +11,8 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shapes that have been lifted for one class of kernel object and one space, shared by all devices. The class holds
- * its caches, so they go when it is unloaded.
+ * The shapes that have been lifted for one class of kernel object, in any setting, shared by all devices. The class holds
+ * its cache, so that goes when it is unloaded.
  */
 final class KernelCache {
     /** A generic kernel may be given many operators. A search tries each, at some tens of nanoseconds. */
@@ -24,19 +24,12 @@ final class KernelCache {
     /** Longer than nearly any lift, the first of a process included. */
     private static final long PATIENCE_NANOS = 1_000_000_000L;
 
-    private static final ClassValue<KernelCache[]> CACHES = new ClassValue<>() {
+    private static final ClassValue<KernelCache> CACHES = new ClassValue<>() {
         @Override
-        protected KernelCache[] computeValue(Class<?> type) {
-            Space[] spaces = Space.values();
-            KernelCache[] caches = new KernelCache[spaces.length];
-            for (int i = 0; i < spaces.length; i++) {
-                caches[i] = new KernelCache(spaces[i]);
-            }
-            return caches;
+        protected KernelCache computeValue(Class<?> type) {
+            return new KernelCache();
         }
     };
-
-    private final Space space;
 
     /** Guards nothing: it only spares threads that arrive together from lifting the same shape. */
     private final ReentrantLock lifting = new ReentrantLock();
@@ -50,13 +43,10 @@ final class KernelCache {
     /** Counts lifts: the clock by which the least recently used shape is found. */
     private int clock;
 
-    private KernelCache(Space space) {
-        this.space = space;
-    }
+    private KernelCache() {}
 
-    @SuppressWarnings("EnumOrdinal") // An index that never leaves this process.
-    static KernelCache of(Object body, Space space) {
-        return CACHES.get(body.getClass())[space.ordinal()];
+    static KernelCache of(Object body) {
+        return CACHES.get(body.getClass());
     }
 
     static KernelCompileException refused(Refusal refusal) {
@@ -65,7 +55,7 @@ final class KernelCache {
 
     /** Returns a frame that has read the body, or null if its shape has not been lifted. */
     @Nullable
-    Frame find(Object body) {
+    Frame find(Object body, Setting setting) {
         ShapeLink[] known = links;
         int start = hint;
         for (int tried = 0, i = start; tried < known.length; tried++, i++) {
@@ -73,7 +63,7 @@ final class KernelCache {
                 i = 0;
             }
             Shape shape = known[i].shape();
-            Frame frame = shape == null ? null : shape.frameFor(body);
+            Frame frame = shape == null || !shape.kernel().setting().isSame(setting) ? null : shape.frameFor(body);
             if (frame != null) {
                 if (i != start) {
                     hint = i;
@@ -86,17 +76,17 @@ final class KernelCache {
     }
 
     /** Lifts the body's shape, unless another thread just has, and returns a frame that has read the body. */
-    Frame lift(Object body, ApiTypes types) {
+    Frame lift(Object body, Setting setting, ApiTypes types) {
         boolean locked = awaitOtherLifts();
         try {
-            Frame frame = find(body);
+            Frame frame = find(body, setting);
             for (int lifts = 0; frame == null; lifts++) {
                 if (lifts == MAX_LIFTS) {
                     throw new IllegalStateException("The objects that "
                             + body.getClass().getName() + " captures keep changing while it is compiled");
                 }
-                Shape shape = new Shape(types.lift(body, space));
-                frame = find(body);
+                Shape shape = new Shape(types.lift(body, setting));
+                frame = find(body, setting);
                 if (frame == null) {
                     frame = shape.frameFor(body);
                     ShapeLink displaced = frame == null ? null : add(ShapeLink.of(body.getClass(), shape));

@@ -2,6 +2,7 @@ package dev.gatun.runtime.launch;
 
 import dev.gatun.KernelCompileException;
 import dev.gatun.jit.ir.Element;
+import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.runtime.backend.Backend;
 import dev.gatun.runtime.backend.CompiledBackend;
@@ -29,11 +30,13 @@ public final class Launcher extends Resource {
     private final Backend backend;
     private final ApiTypes types;
     private final Inventory inventory;
+    private final Settings settings;
 
     public Launcher(Backend backend, ApiTypes types) {
         this.backend = backend;
         this.types = types;
         this.inventory = new Inventory(backend);
+        this.settings = new Settings(backend.subgroupSize());
     }
 
     /** Makes a zeroed array. The length is not negative, and the type is the public one that messages name. */
@@ -56,16 +59,8 @@ public final class Launcher extends Resource {
     public void forEach(Object body, Space space, long width, long height, long depth, int options) {
         beginUse();
         try {
-            if (width == 0 || height == 0 || depth == 0) {
-                return;
-            }
-            for (Watcher watcher : Watchers.all()) {
-                show(watcher, body, space, width, height, depth);
-            }
-            if (backend instanceof CompiledBackend compiled) {
-                runCompiled(compiled, body, space, width, height, depth);
-            } else {
-                runAsJava((JavaBackend) backend, body, space, width, height, depth);
+            if (width != 0 && height != 0 && depth != 0) {
+                run(body, settings.of(space, 1, 1, 1, options), width, height, depth);
             }
         } finally {
             endUse();
@@ -75,21 +70,12 @@ public final class Launcher extends Resource {
     /** Runs a kernel over groups whose size is within the limit, and waits. */
     public void launch(Object body, Groups groups, int options) {
         beginUse();
-        Claims claims = new Claims();
         try {
-            if (groups.count() == 0 || groups.size() == 0) {
-                return;
+            if (groups.count() != 0 && groups.size() != 0) {
+                Setting setting = settings.of(Space.GRID, groups.sizeX(), groups.sizeY(), groups.sizeZ(), options);
+                run(body, setting, groups.countX(), groups.countY(), groups.countZ());
             }
-            if (!(backend instanceof JavaBackend java)) {
-                throw new KernelCompileException(backend.name() + " cannot run groups");
-            }
-            CapturedValues.claim(body, claims, inventory, types);
-            inventory.watch(claims);
-            claims.awaitTurn();
-            java.run(body, groups, types, new InitialiserCheck());
         } finally {
-            inventory.unwatch(claims);
-            claims.release();
             endUse();
         }
     }
@@ -112,11 +98,24 @@ public final class Launcher extends Resource {
         }
     }
 
-    private void runCompiled(CompiledBackend compiled, Object body, Space space, long width, long height, long depth) {
-        KernelCache cache = KernelCache.of(body, space);
-        Frame frame = cache.find(body);
+    /** In a grid, the extents count groups. */
+    private void run(Object body, Setting setting, long width, long height, long depth) {
+        for (Watcher watcher : Watchers.all()) {
+            show(watcher, body, setting, width, height, depth);
+        }
+        if (backend instanceof CompiledBackend compiled) {
+            runCompiled(compiled, body, setting, width, height, depth);
+        } else {
+            runAsJava((JavaBackend) backend, body, setting, width, height, depth);
+        }
+    }
+
+    private void runCompiled(
+            CompiledBackend compiled, Object body, Setting setting, long width, long height, long depth) {
+        KernelCache cache = KernelCache.of(body);
+        Frame frame = cache.find(body, setting);
         if (frame == null) {
-            frame = cache.lift(body, types);
+            frame = cache.lift(body, setting, types);
         }
         try {
             frame.claimArrays(inventory, types);
@@ -126,14 +125,15 @@ public final class Launcher extends Resource {
         }
     }
 
-    private void show(Watcher watcher, Object body, Space space, long width, long height, long depth) {
+    private void show(Watcher watcher, Object body, Setting own, long width, long height, long depth) {
         Object watched = watcher.device();
         if (watched != null && !equals(types.launcherOf(watched))) {
             return;
         }
-        KernelCache cache = KernelCache.of(body, space);
-        Frame found = cache.find(body);
-        Frame frame = found != null ? found : cache.lift(body, types);
+        Setting setting = own.withSubgroups(watcher.subgroupSize());
+        KernelCache cache = KernelCache.of(body);
+        Frame found = cache.find(body, setting);
+        Frame frame = found != null ? found : cache.lift(body, setting, types);
         Watcher.Plan plan;
         try {
             frame.claimArrays(inventory, types);
@@ -145,12 +145,12 @@ public final class Launcher extends Resource {
     }
 
     /** The body is lifted only to learn its arrays, so that misuse, lifetimes and turns are as on other devices. */
-    private void runAsJava(JavaBackend java, Object body, Space space, long width, long height, long depth) {
-        Frame frame = tryLift(body, space);
+    private void runAsJava(JavaBackend java, Object body, Setting setting, long width, long height, long depth) {
+        Frame frame = tryLift(body, setting);
         if (frame != null) {
             try {
                 frame.claimArrays(inventory, types);
-                frame.runAsJava(java, body, space, width, height, depth);
+                frame.runAsJava(java, body, types, width, height, depth);
             } finally {
                 frame.release();
             }
@@ -162,18 +162,18 @@ public final class Launcher extends Resource {
             inventory.watch(claims);
             claims.awaitTurn();
             // Nothing says which code this body reaches, so no earlier launch vouches for it.
-            java.run(body, space, width, height, depth, claims.threads(new InitialiserCheck()));
+            java.run(body, setting, types, width, height, depth, claims.threads(new InitialiserCheck()));
         } finally {
             inventory.unwatch(claims);
             claims.release();
         }
     }
 
-    private @Nullable Frame tryLift(Object body, Space space) {
-        KernelCache cache = KernelCache.of(body, space);
+    private @Nullable Frame tryLift(Object body, Setting setting) {
+        KernelCache cache = KernelCache.of(body);
         try {
-            Frame frame = cache.find(body);
-            return frame != null || cache.isUnliftable() ? frame : cache.lift(body, types);
+            Frame frame = cache.find(body, setting);
+            return frame != null || cache.isUnliftable() ? frame : cache.lift(body, setting, types);
         } catch (KernelCompileException refused) {
             cache.markUnliftable();
         } catch (RuntimeException | LinkageError | StackOverflowError e) {

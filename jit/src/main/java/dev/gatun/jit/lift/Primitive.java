@@ -1,0 +1,35 @@
+package dev.gatun.jit.lift;
+
+/** A method of the public API that stands for one operation. The rest of that API is lifted as any Java is. */
+public enum Primitive {
+    /** {@code int (int k)}, for a constant k: {@link Op#LOCAL}. */
+    LOCAL,
+    /** {@code int (int dimension)}, for a constant dimension: the group's coordinate. */
+    GROUP,
+    /** {@code int (int dimension)}, for a constant dimension: the grid's extent in groups. */
+    GROUP_COUNT,
+    /** {@code int (int k)}, for a constant k: {@link Setting#extent}. */
+    SIZE,
+    MEMBERS,
+    BALLOT,
+    SHUFFLE,
+    BARRIER,
+    /** {@code T[] (int length)}: a shared array. */
+    SHARED,
+    FENCE,
+    /** {@code T (index)} of a device array. */
+    LOAD,
+    /** {@code void (index, T)} of a device array. */
+    STORE,
+    // The rest take an array, an index and the values of the Atomic of the same name.
+    ADD,
+    MIN,
+    MAX,
+    AND,
+    OR,
+    XOR,
+    EXCHANGE,
+    COMPARE_EXCHANGE,
+    ACQUIRE,
+    RELEASE
+}

@@ -1,0 +1,54 @@
+package dev.gatun.jit.ptx;
+
+import dev.gatun.jit.ir.Node;
+import dev.gatun.jit.ir.Type;
+import java.util.List;
+
+/**
+ * Writes the ways out of a kernel for failed checks, which never trap. The first thread to set the claim word, which is in
+ * device memory, writes the {@link FaultRecord}, which the host can read, and each failing thread then returns.
+ */
+final class Faults {
+    private final Text text;
+
+    Faults(Text text) {
+        this.text = text;
+    }
+
+    /** Faults at a site, and records the values, unless the predicate holds. */
+    void unless(String predicate, long site, List<Node> values) {
+        StringBuilder out = text.faults;
+        String label = text.newLabel("fault");
+        text.add("@!" + predicate + " bra " + label);
+        out.append(label).append(":\n");
+        String claimed = text.fresh(Type.I32);
+        String late = text.fresh(Type.BOOL);
+        Text.line(
+                out,
+                "atom.global.exch.b32 " + claimed + ", [" + text.word(out, Type.I64, PtxEmitter.CLAIM_WORD) + "], 1");
+        Text.line(out, "setp.ne.s32 " + late + ", " + claimed + ", 0");
+        Text.line(out, "@" + late + " ret");
+        String record = text.word(out, Type.I64, PtxEmitter.RECORD_WORD);
+        int offset = 0;
+        for (Node value : values) {
+            Type type = value.type();
+            String stored = text.of(value);
+            if (type == Type.I32) {
+                type = Type.I64;
+                stored = text.fresh(type);
+                Text.line(out, "cvt.s64.s32 " + stored + ", " + text.of(value));
+            }
+            offset += Long.BYTES;
+            Text.line(out, "st.global." + Text.name(type) + " [" + record + "+" + offset + "], " + stored);
+        }
+        Text.line(out, "st.global.u64 [" + record + "], " + (site + 1));
+        Text.line(out, "ret");
+    }
+
+    /** Writes {@link Op#FAULTED}. */
+    void watch(Node node) {
+        String claim = text.word(text.body, Type.I64, PtxEmitter.CLAIM_WORD);
+        String claimed = text.compute(Type.I32, "ld.volatile.global.u32", "[" + claim + "]");
+        text.add("setp.ne.s32 " + text.of(node) + ", " + claimed + ", 0");
+    }
+}

@@ -1,0 +1,151 @@
+package dev.gatun.jit.ptx;
+
+import dev.gatun.jit.ir.Node;
+import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Setting;
+import dev.gatun.jit.ir.Space;
+import dev.gatun.jit.ir.Type;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+
+/** A kernel's PTX while it is written: its three parts, its registers, and what it needs of a GPU. */
+final class Text {
+    private static final List<Type> TYPES = List.of(Type.BOOL, Type.I32, Type.I64, Type.F32, Type.F64);
+
+    /** Sets the registers of the leaves, as they are first needed. */
+    final StringBuilder prologue = new StringBuilder();
+
+    final StringBuilder body = new StringBuilder();
+    final StringBuilder faults = new StringBuilder();
+
+    /** The register of each {@link Op#INDEX}. */
+    final List<String> coordinates = new ArrayList<>();
+
+    private final Setting setting;
+    private final Map<Node, String> registers = new HashMap<>();
+    private final Map<Type, Integer> counts = new EnumMap<>(Type.class);
+    private int words = PtxEmitter.FIRST_SLOT_WORD + Space.EXTENT_SLOTS;
+    private int labels;
+
+    /** The oldest that drivers from CUDA 12.0 on support, until an instruction needs more. */
+    private int target = 50;
+
+    Text(Setting setting) {
+        this.setting = setting;
+    }
+
+    void require(int architecture) {
+        target = Math.max(target, architecture);
+    }
+
+    int target() {
+        return target;
+    }
+
+    int words() {
+        return words;
+    }
+
+    void declareRegisters(StringBuilder text) {
+        line(text, ".reg .b16 %h");
+        for (Type type : TYPES)
+            line(text, ".reg ." + name(type) + " " + prefix(type) + "<" + (counts.getOrDefault(type, 0) + 1) + ">");
+    }
+
+    /** The register of a value. Even a constant gets one, since not every instruction takes immediates. */
+    String of(Node value) {
+        String known = registers.get(value);
+        if (known != null) return known;
+        Type type = value.type();
+        int number = (int) value.immediate();
+        if (value.op() == Op.INDEX) return coordinates.get(number);
+        boolean slot = value.op() == Op.SLOT || value.op() == Op.ADDRESS;
+        String register = slot ? word(prologue, type, PtxEmitter.FIRST_SLOT_WORD + number) : fresh(type);
+        switch (value.op()) {
+            case CONST -> move(prologue, type, register, literal(type, value.immediate()));
+            case TABLE -> line(prologue, "mov.u64 " + register + ", table" + number);
+            case GROUP -> {
+                line(prologue, "mov.u32 " + register + ", %ctaid." + "xyz".charAt(number));
+                // Only y and z have a limit below an int's, and so a tile that does not start at 0.
+                if (number > 0) update("add.s32", register, word(prologue, type, PtxEmitter.ORIGIN_WORD + number));
+            }
+            case LOCAL -> {
+                line(prologue, "mov.u32 " + register + ", %tid.x");
+                if (setting.divisor(number) > 1) update("div.u32", register, setting.divisor(number));
+                if (setting.wraps(number)) update("rem.u32", register, setting.extent(number));
+            }
+            default -> {}
+        }
+        registers.put(value, register);
+        return register;
+    }
+
+    private void update(String instruction, String register, Object operand) {
+        line(prologue, instruction + " " + register + ", " + register + ", " + operand);
+    }
+
+    /** Loads a word of the parameter block. */
+    String word(StringBuilder text, Type type, int word) {
+        words = Math.max(words, word + 1);
+        String register = fresh(type);
+        if (type.isBool()) line(text, "setp.ne.s32 " + register + ", " + word(text, Type.I32, word) + ", 0");
+        else line(text, "ld.param." + name(type) + " " + register + ", [block+" + 8 * word + "]");
+        return register;
+    }
+
+    String fresh(Type type) {
+        return prefix(type) + counts.merge(type, 1, Integer::sum);
+    }
+
+    String newLabel(String kind) {
+        return "$" + kind + labels++;
+    }
+
+    void add(String instruction) {
+        line(body, instruction);
+    }
+
+    void mark(String label) {
+        body.append(label).append(":\n");
+    }
+
+    /** Adds an instruction that sets a new register, and returns that. */
+    String compute(Type type, String instruction, String operands) {
+        String register = fresh(type);
+        add(instruction + " " + register + ", " + operands);
+        return register;
+    }
+
+    static void move(StringBuilder text, Type type, String to, String from) {
+        line(text, "mov." + name(type) + " " + to + ", " + from);
+    }
+
+    static void line(StringBuilder text, String instruction) {
+        text.append("    ").append(instruction).append(";\n");
+    }
+
+    static String name(Type type) {
+        return type.isBool() ? "pred" : (type.isFloating() ? "f" : "s") + type.bits();
+    }
+
+    private static String literal(Type type, long bits) {
+        if (!type.isFloating()) return bits == Long.MIN_VALUE ? "0x8000000000000000" : Long.toString(bits);
+        return type.isWide()
+                ? "0d" + HexFormat.of().toHexDigits(bits)
+                : "0f" + HexFormat.of().toHexDigits((int) bits);
+    }
+
+    private static String prefix(Type type) {
+        return switch (type) {
+            case BOOL -> "%p";
+            case I32 -> "%r";
+            case I64 -> "%rd";
+            case F32 -> "%f";
+            default -> "%fd";
+        };
+    }
+}

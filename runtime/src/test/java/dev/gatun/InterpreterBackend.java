@@ -15,6 +15,7 @@ import dev.gatun.runtime.backend.Code;
 import dev.gatun.runtime.backend.CompiledBackend;
 import dev.gatun.runtime.backend.JavaArrays;
 import dev.gatun.runtime.backend.Launch;
+import dev.gatun.x86.Isa;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
@@ -69,10 +70,14 @@ final class InterpreterBackend implements CompiledBackend {
         return "the IR interpreter";
     }
 
-    /** Code that ptxas sees has a GPU's subgroups. Other code has a size that no real device has. */
+    /** Code that goes on to a target has that one's subgroups. Other code has a size that no real device has. */
     @Override
     public int subgroupSize() {
-        return name.equals("interpreter") ? 4 : PtxEmitter.WARP;
+        return switch (name) {
+            case "ptxas" -> PtxEmitter.WARP;
+            case "iced" -> Isa.AVX512.lanes();
+            default -> 4;
+        };
     }
 
     @Override

@@ -20,6 +20,7 @@ public final class Bench {
             DEVICE is cpu, cuda:N or jvm; the best one if left out. All sections run if none is named.
 
               workloads   six kernels beside a parallel stream, and ISPC (cpu) or nvcc (cuda)
+              groups      tiled products and subgroup sums beside nvcc (cuda), or parallel streams
               launch      the cost of a blocking launch; on cuda, beside cuLaunchKernel and a wait in C
               startup     from main to the first result, in fresh JVMs
               captured    saxpy over captured float[] beside a parallel stream
@@ -28,6 +29,7 @@ public final class Bench {
 
     private enum Section {
         WORKLOADS,
+        GROUPS,
         LAUNCH,
         STARTUP,
         CAPTURED;
@@ -39,6 +41,7 @@ public final class Bench {
         void run(String device) throws IOException, RunnerException {
             switch (this) {
                 case WORKLOADS -> WorkloadReport.print(device);
+                case GROUPS -> GroupReport.print(device);
                 case LAUNCH -> LatencyReport.printLaunches(device);
                 case STARTUP -> StartupReport.print(device);
                 case CAPTURED -> LatencyReport.printCaptured(device);

@@ -78,7 +78,7 @@ class InspectIT {
         String quoted = "// Scale.java:2   static float twice";
         assertHas(inspect("--as", "ir", "Lookup.java"), quoted, "store.float");
         assertHas(inspect("--as", "x86", "--target", "avx512", "Lookup.java"), quoted, "zmm");
-        assertHas(inspect("Lookup.java", "--as=ptx"), ".entry");
+        assertHas(inspect("Lookup.java", "--as=ptx"), quoted, ".entry");
     }
 
     @Test

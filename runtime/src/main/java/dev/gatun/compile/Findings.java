@@ -18,10 +18,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The checks and accesses of a variant, with the Java lines that they come from. Unrolled copies count as one. */
 final class Findings {
+    private static final Pattern API = Pattern.compile("dev\\.gatun\\.[^.]*");
+
     private final Kernel kernel;
     private final Divergence divergence;
     private final Set<Check> checks = new LinkedHashSet<>();
@@ -65,7 +68,7 @@ final class Findings {
             start = frames.getLast();
         }
         if (node.op() == Op.CHECK) {
-            checks.add(new Check(kindOf(kernel.site((int) node.immediate()).builtin()), frames));
+            checks.add(new Check(kindOf(kernel.site((int) node.immediate())), frames));
         } else if (node.op().accessesMemory()) {
             accesses.add(new Access(kindOf(node.op()), nameOf(node), patternOf(node), frames));
         }
@@ -79,14 +82,14 @@ final class Findings {
         };
     }
 
-    private static Check.Kind kindOf(FaultSite.@Nullable Builtin fault) {
-        return switch (fault) {
-            case null -> Check.Kind.THROW;
+    private static Check.Kind kindOf(FaultSite site) {
+        return switch (site.builtin()) {
+            case null -> site.isThrow() ? Check.Kind.THROW : Check.Kind.ARGUMENT;
             case JAVA_INDEX, DEVICE_INDEX -> Check.Kind.INDEX;
             case ZERO_DIVISOR -> Check.Kind.DIVISOR;
             case NULL -> Check.Kind.NULL;
             case CAST, ARRAY_STORE -> Check.Kind.TYPE;
-            default -> Check.Kind.THROW;
+            case NEGATIVE_LENGTH -> Check.Kind.ARGUMENT;
         };
     }
 
@@ -120,11 +123,12 @@ final class Findings {
 
     /** Skips the frames of the JDK and of Gatun that were inlined, unless there are no others. */
     private static Position inUserCode(Position position) {
-        for (Position at = position; at != null; at = at.caller()) {
-            if (!at.className().matches("(java|jdk|sun|dev\\.gatun\\.jit)\\..*|dev\\.gatun\\.[^.]*")) {
-                return at;
-            }
+        Position at = position.inUserCode();
+        for (Position caller = at.caller();
+                caller != null && API.matcher(at.className()).matches();
+                caller = at.caller()) {
+            at = caller.inUserCode();
         }
-        return position;
+        return at;
     }
 }

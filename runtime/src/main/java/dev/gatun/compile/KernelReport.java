@@ -31,6 +31,8 @@ public final class KernelReport {
             NULL,
             /** That an object has the class which a cast or an array demands. */
             TYPE,
+            /** Another argument of the JVM or the JDK, such as an array's length or an offset into a memory segment. */
+            ARGUMENT,
             /** That a {@code throw} is not reached. */
             THROW
         }
@@ -49,6 +51,7 @@ public final class KernelReport {
                         case DIVISOR -> "a divisor";
                         case NULL -> "for null";
                         case TYPE -> "a class";
+                        case ARGUMENT -> "a length, an offset or another argument";
                         case THROW -> "whether to throw";
                     };
         }

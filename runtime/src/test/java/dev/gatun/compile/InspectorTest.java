@@ -5,10 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.gatun.Atomics;
 import dev.gatun.Device;
 import dev.gatun.FloatArray;
+import dev.gatun.Grid;
+import dev.gatun.GroupKernel;
 import dev.gatun.IndexKernel;
 import dev.gatun.KernelCompileException;
+import dev.gatun.KernelOption;
 import dev.gatun.compile.KernelReport.Access;
 import dev.gatun.compile.KernelReport.Access.Pattern;
 import dev.gatun.compile.KernelReport.Check;
@@ -137,7 +141,7 @@ class InspectorTest {
             String place = "InspectorTest.java:" + (line() + 1);
             KernelReport report = only(target, () -> device.forEach(N, i -> x.set(i, (float) Math.sqrt(x.get(i)))));
             assertTrue(report.code().contains(instruction), report::code);
-            assertTrue(target == Target.CUDA || report.code().contains(place), report::code);
+            assertTrue(report.code().contains(place), report::code);
             assertTrue(report.ir().contains("// " + place) && report.ir().contains("sqrt"), report::ir);
         }
     }
@@ -153,6 +157,39 @@ class InspectorTest {
         KernelReport strided = only(target, () -> device.forEach(N, i -> y[i] = x[2 * i]));
         assertEquals(Pattern.SCATTERED, patterns(strided).get("LOAD x"));
         assertTrue(strided.code().contains("gather"), strided::code);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aRowOfEightItemsIsConsecutiveOnlyWhereItFillsASubgroup(Target target) {
+        int[] x = IntStream.range(0, 64).toArray();
+        int[] total = new int[1];
+        GroupKernel kernel = item -> {
+            int[] tile = item.sharedInts(64);
+            Atomics.add(tile, item.localIndex(), 1);
+            item.barrier();
+            Atomics.add(total, 0, tile[item.localIndex()] + x[item.localY() * 3 + item.localX()]);
+        };
+        KernelReport report = only(target, () -> device.launch(Grid.of(1, 1, 8, 8), kernel));
+        Map<String, Pattern> patterns = patterns(report);
+        assertEquals(Pattern.CONSECUTIVE, patterns.get("ATOMIC a shared array"));
+        assertEquals(Pattern.UNIFORM, patterns.get("ATOMIC total"));
+        assertEquals(target == Target.AVX2, patterns.get("LOAD x") == Pattern.CONSECUTIVE, report::toString);
+    }
+
+    @Test
+    void optionsShowInTheReport() {
+        int[] order = new int[N];
+        float[] x = new float[N];
+        float[] y = new float[N];
+        IndexKernel kernel = i -> y[i] += y[i] * x[order[i]];
+        KernelReport plain = only(Target.CUDA, () -> device.forEach(N, kernel));
+        KernelReport loose = only(
+                Target.CUDA, () -> device.forEach(N, kernel, KernelOption.FAST_MATH, KernelOption.UNCHECKED_INDEXING));
+        assertEquals(List.of(Check.Kind.INDEX), kinds(plain));
+        assertEquals(List.of(), kinds(loose));
+        assertFalse(plain.code().contains("fma."), plain::code);
+        assertTrue(loose.code().contains("fma."), loose::code);
     }
 
     @Test

@@ -47,7 +47,12 @@ public final class FaultSite {
         this.cause = cause;
     }
 
-    /** Which of the JVM's own faults this is, or null for one that the code throws. */
+    /** Whether the code itself throws here. */
+    public boolean isThrow() {
+        return cause instanceof Recipe;
+    }
+
+    /** Which of the JVM's own faults this is, if it is one. */
     public @Nullable Builtin builtin() {
         return cause instanceof Builtin builtin ? builtin : null;
     }

@@ -65,6 +65,19 @@ class PressureTest extends DeviceSuite {
     }
 
     @Test
+    void conditionsOutliveAllOfTheOthers() throws ClassNotFoundException {
+        String conditions = each(k -> "boolean c%d = v%1$d < v%d;".formatted(k, (k + 5) % VALUES));
+        IntFunction<String> step = k -> "if (c%d & !c%d) v%d += j;".formatted(k, (k + 13) % VALUES, (k + 1) % VALUES);
+        survives(MIXED, "(in[i] - 150)", step, conditions + "for (int j = 0; j < u; j++) { STEPS }");
+    }
+
+    @Test
+    void itemsWaitAtManyExitsOfOneLoop() throws ClassNotFoundException {
+        IntFunction<String> step = k -> "if ((in[i] + j * j) %% 101 == %d) { %s break; }".formatted(k, stir(k));
+        survives(MIXED, "in[i]", step, "for (int j = 0; j < u; j++) { STEPS v1++; }");
+    }
+
+    @Test
     void valuesRotateThroughOneCycleOfMoves() throws ClassNotFoundException {
         IntFunction<String> step = k -> k < VALUES - 1 ? "v%d = v%d;".formatted(k, k + 1) : "v" + k + " = t;";
         for (String type : List.of("int", "double")) {

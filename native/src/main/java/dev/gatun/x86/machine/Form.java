@@ -77,10 +77,7 @@ public enum Form {
     }
 
     boolean has(Bank bank) {
-        for (int k = 0; k < operandCount(); k++) {
-            if (bank(k) == bank) return true;
-        }
-        return false;
+        return operands.indexOf(bank == Bank.VECTOR ? 'x' : bank == Bank.MASK ? 'k' : 'g') >= 0;
     }
 
     public char field(int operand) {

@@ -231,30 +231,27 @@ public enum Opcode {
     VCVTQQ2PD(0xe6, "512 F3 0F W1 b8", Form.VECTOR_UNARY),
     VCVTTPD2QQ(0x7a, "512 66 0F W1 b8", Form.VECTOR_UNARY);
 
+    private final int code;
+    private final String row;
     private final Form form;
-
-    @SuppressWarnings("ImmutableEnumChecker") // It is a record of primitives and strings.
-    private final @Nullable Encoding forAvx2;
-
-    @SuppressWarnings("ImmutableEnumChecker")
-    private final @Nullable Encoding forAvx512;
-
     private final boolean conditional;
     private final boolean commutative;
     private final boolean sized;
 
+    // A row is parsed when it is first used: all of them would add 20 ms to a program's first launch.
+    @SuppressWarnings("ImmutableEnumChecker") // Threads that race store equal, immutable records.
+    private @Nullable Encoding forAvx2;
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    private @Nullable Encoding forAvx512;
+
     Opcode(int code, String row, Form form) {
-        List<String> words = List.of(row.split(" ", -1));
-        boolean vex = words.contains("128") || words.contains("256");
-        boolean evex = words.contains("E128") || words.contains("512");
+        this.code = code;
+        this.row = row;
         this.form = form;
-        conditional = words.contains("cc");
-        commutative = words.contains("swap");
-        sized = !form.has(Bank.VECTOR) && !form.has(Bank.MASK) && !vex;
-        Encoding plain = evex && !vex ? null : Encoding.of(name(), code, words, false);
-        forAvx2 = form.has(Bank.MASK) ? null : plain;
-        // A VEX prefix cannot name the upper sixteen vector registers.
-        forAvx512 = evex ? Encoding.of(name(), code, words, true) : form.has(Bank.VECTOR) ? null : plain;
+        conditional = row.contains("cc");
+        commutative = row.contains("swap");
+        sized = !form.has(Bank.VECTOR) && !form.has(Bank.MASK) && !row.startsWith("128");
     }
 
     public Form form() {
@@ -262,12 +259,22 @@ public enum Opcode {
     }
 
     public boolean isIn(Isa isa) {
-        return (isa == Isa.AVX2 ? forAvx2 : forAvx512) != null;
+        if (isa == Isa.AVX2) return !row.startsWith("512") && !form.has(Bank.MASK);
+        // A VEX prefix cannot name the upper sixteen vector registers.
+        return hasEvex() || !form.has(Bank.VECTOR);
+    }
+
+    private boolean hasEvex() {
+        return row.contains("512") || row.contains("E128");
     }
 
     public Encoding encoding(Isa isa) {
         Encoding encoding = isa == Isa.AVX2 ? forAvx2 : forAvx512;
-        if (encoding == null) throw new IllegalArgumentException(this + " has no encoding for " + isa);
+        if (encoding != null) return encoding;
+        if (!isIn(isa)) throw new IllegalArgumentException(this + " has no encoding for " + isa);
+        encoding = Encoding.of(name(), code, List.of(row.split(" ", -1)), isa == Isa.AVX512 && hasEvex());
+        if (isa == Isa.AVX2) forAvx2 = encoding;
+        else forAvx512 = encoding;
         return encoding;
     }
 

@@ -79,7 +79,7 @@ enum Baseline {
                 .findFirst();
     }
 
-    private static Path sources() {
+    static Path sources() {
         return Path.of(System.getProperty("gatun.baselines", "jmh/baselines"));
     }
 

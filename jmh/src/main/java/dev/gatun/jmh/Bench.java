@@ -21,6 +21,7 @@ public final class Bench {
 
               workloads   six kernels beside a parallel stream, and ISPC (cpu) or nvcc (cuda)
               groups      tiled products and subgroup sums beside nvcc (cuda), or parallel streams
+              raytracer   records beside bare floats, each also as a parallel stream
               launch      the cost of a blocking launch; on cuda, beside cuLaunchKernel and a wait in C
               startup     from main to the first result, in fresh JVMs
               captured    saxpy over captured float[] beside a parallel stream
@@ -30,6 +31,7 @@ public final class Bench {
     private enum Section {
         WORKLOADS,
         GROUPS,
+        RAYTRACER,
         LAUNCH,
         STARTUP,
         CAPTURED;
@@ -42,6 +44,7 @@ public final class Bench {
             switch (this) {
                 case WORKLOADS -> WorkloadReport.print(device);
                 case GROUPS -> GroupReport.print(device);
+                case RAYTRACER -> RayTracerReport.print(device);
                 case LAUNCH -> LatencyReport.printLaunches(device);
                 case STARTUP -> StartupReport.print(device);
                 case CAPTURED -> LatencyReport.printCaptured(device);

@@ -32,7 +32,7 @@ class CopyTest extends DeviceSuite {
         same(i -> {
             long[] own = new long[3];
             Arrays.fill(own, i);
-            Arrays.fill(cells, 4 * i, 4 * i + i % 5, own[i % 3]);
+            Arrays.fill(cells, 4 * i, 4 * i + i % 5, (float) own[i % 3]);
             Arrays.fill(rows[i], (byte) i);
         });
         faults(N, i -> Arrays.fill(cells, 4 * i + 1, 4 * i + 5, -1));

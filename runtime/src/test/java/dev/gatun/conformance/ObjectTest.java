@@ -98,6 +98,36 @@ class ObjectTest extends DeviceSuite {
     }
 
     @Test
+    @SuppressWarnings("ReferenceEquality")
+    void recordsKeepTheirIdentityWherePathsJoin() {
+        Vec captured = new Vec(1, 1);
+        int[] out = new int[N];
+        same(i -> {
+            Vec first = new Vec(1, 1);
+            Vec chosen = i % 3 == 0 ? first : i % 3 == 1 ? captured : new Vec(1, 1);
+            for (int k = 0; k < i % 2; k++) chosen = chosen == first ? captured : first;
+            out[i] = (chosen == first ? 1 : 0) + (chosen == captured ? 2 : 0);
+        });
+    }
+
+    private static final class Loop {
+        final Loop next;
+        final int value;
+
+        Loop(Loop other, int value) {
+            Loop chosen = value % 2 == 0 ? this : other;
+            this.next = chosen;
+            this.value = value;
+        }
+    }
+
+    @Test
+    void anObjectThatIsChosenWhileItIsConstructedIsSeenWhole() {
+        int[] out = new int[N];
+        same(i -> out[i] = new Loop(new Loop(null, 4), i).next.next.value);
+    }
+
+    @Test
     void aMutableObjectIsSeenThroughEveryReferenceToIt() {
         long[] out = new long[N];
         same(i -> {

@@ -193,7 +193,8 @@ final class Accesses {
         Field field = find(named, name);
         Value.Ref ref = nonNull(object);
         for (Target target : ref.targets()) {
-            if (target.kind != Target.Kind.LOCAL) throw refuseWrite(named, name, value);
+            if (target.kind != Target.Kind.LOCAL || target.unified || target.copied)
+                throw refuseWrite(named, name, value);
             lifter.locals().writeIf(ref.is(lifter.builder(), target), target, indexOf(target, field), value);
         }
     }
@@ -248,7 +249,7 @@ final class Accesses {
             return other.kind != Target.Kind.NULL || hosted.action() instanceof Action.Call(Method _);
         if (other.kind == Target.Kind.NULL || local.type() != other.type()) return false;
         boolean bothCarried = local.carried && other.carried && other.kind == Target.Kind.LOCAL;
-        return Locals.isBox(local.type()) || (bothCarried && !layout.isMutable());
+        return Locals.isBox(local.type()) || local.unified || (bothCarried && !layout.isMutable());
     }
 
     Node isInstance(Value.Ref ref, Class<?> type) {

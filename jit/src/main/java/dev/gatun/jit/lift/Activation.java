@@ -57,12 +57,12 @@ final class Activation {
         for (Code.Run next : code.order) {
             run = next;
             if (arrivals.get(run.rank).isEmpty()) continue;
-            frame = Arrival.merge(lifter, arrivals.get(run.rank));
+            frame = Arrival.merge(lifter, path.through(run.rank), arrivals.get(run.rank));
             liftRun();
         }
         lifter.enter(outer);
         lifter.at(caller);
-        Value result = Arrival.result(lifter, returns);
+        Value result = Arrival.result(lifter, path, returns);
         lifter.heap().collect(before, result);
         return result;
     }

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Control at the open end of a block, with the state that it has there. */
@@ -27,15 +26,35 @@ record Arrival(Block block, Frame frame, Heap heap) {
         return new Arrival(lifter.builder().block(), frame, lifter.heap().copy());
     }
 
+    /** What a place holds, or null if its object has not been made on the way here. */
+    @Nullable
+    Value at(LoopHeader.Place place) {
+        Target object = place.object();
+        if (object == null) return frame.find(place.index());
+        return heap.has(object) ? heap.fields(object).get(place.index()) : null;
+    }
+
+    void set(LoopHeader.Place place, Value value) {
+        Target object = place.object();
+        if (object == null) frame.set(place.index(), value);
+        else heap.set(object, place.index(), value);
+    }
+
     /** Merges the ends of a call, and returns its result. Throws {@link Lifter.DeadEnd} if there are none. */
-    static @Nullable Value result(Lifter lifter, List<Arrival> ends) {
+    static @Nullable Value result(Lifter lifter, @Nullable CallPath path, List<Arrival> ends) {
         if (ends.isEmpty()) throw new Lifter.DeadEnd();
-        Frame merged = merge(lifter, ends);
+        Frame merged = merge(lifter, path, ends);
         return merged.size() == 0 ? null : merged.pop();
     }
 
     /** Branches to one copy of the code for each group of a reference's targets, and joins them again. */
     static @Nullable Value split(Lifter lifter, Value.Ref ref, Value.Ref.PerTarget<Object> group, Case code) {
+        return split(lifter, null, ref, group, code);
+    }
+
+    /** The same, with a path of its own for the join, at which like objects are then unified. */
+    static @Nullable Value split(
+            Lifter lifter, @Nullable CallPath path, Value.Ref ref, Value.Ref.PerTarget<Object> group, Case code) {
         Builder b = lifter.builder();
         Map<Object, List<Target>> groups = new LinkedHashMap<>();
         for (Target target : ref.targets())
@@ -56,11 +75,11 @@ record Arrival(Block block, Frame frame, Heap heap) {
             lifter.at(position);
             if (others != null) b.moveTo(others);
         }
-        return result(lifter, ends);
+        return result(lifter, path, ends);
     }
 
     /** Makes several arrivals one, with a parameter for each place at which they differ, and moves the lifter there. */
-    static Frame merge(Lifter lifter, List<Arrival> arrivals) {
+    static Frame merge(Lifter lifter, @Nullable CallPath path, List<Arrival> arrivals) {
         Builder b = lifter.builder();
         Frame frame = arrivals.getFirst().frame();
         if (arrivals.size() == 1) {
@@ -68,6 +87,7 @@ record Arrival(Block block, Frame frame, Heap heap) {
             lifter.setHeap(arrivals.getFirst().heap());
             return frame;
         }
+        if (path != null) lifter.unifier().join(path, arrivals);
         b.moveTo(b.function().newBlock());
         Heap heap = new Heap();
         for (Arrival arrival : arrivals) {
@@ -100,20 +120,22 @@ record Arrival(Block block, Frame frame, Heap heap) {
 
     /** A value is null where the arrival has not made its object, so that anything will do. */
     private static Value merge(Builder b, List<Arrival> arrivals, Value one, List<@Nullable Value> values) {
-        Node carrier = one.carrier();
-        if (carrier == null) return one;
+        Node own = one.carrier();
+        if (own == null) return one;
         boolean same = true;
         List<Target> targets = List.of();
         for (Value value : values) {
-            same &= value == null ? carrier.block() == null : value.carrier() == carrier;
+            same &= value == null ? own.block() == null : value.isSameAs(one);
             if (value != null) targets = Value.Ref.union(targets, value.targets());
         }
-        if (same) return Value.of(carrier, targets);
+        if (same) return one;
+        Block join = b.block();
         for (int k = 0; k < values.size(); k++) {
             Value value = values.get(k);
-            Node argument = value == null ? b.constant(carrier.type(), 0) : Objects.requireNonNull(value.carrier());
-            arrivals.get(k).block().exit(0).add(argument);
+            b.moveTo(arrivals.get(k).block());
+            b.block().exit(0).add(value == null ? b.constant(own.type(), 0) : value.carrierAmong(b, targets));
         }
-        return Value.of(b.block().addParameter(carrier.type()), targets);
+        b.moveTo(join);
+        return Value.of(join.addParameter(own.type()), targets);
     }
 }

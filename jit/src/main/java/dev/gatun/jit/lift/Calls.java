@@ -132,12 +132,13 @@ final class Calls {
     /** Calls an instance method, with a branch for each class that the receiver may have. */
     @Nullable
     Value dispatch(CallPath path, Callee declared, List<Value> arguments) {
-        return Arrival.split(lifter, lifter.accesses().nonNull(arguments.getFirst()), Target::behaviour, receiver -> {
-            List<Value> narrowed = new ArrayList<>(arguments);
-            narrowed.set(0, receiver);
-            Target first = receiver.targets().getFirst();
-            return callOn(path.through(first.behaviour()), first, declared, narrowed);
-        });
+        return Arrival.split(
+                lifter, path, lifter.accesses().nonNull(arguments.getFirst()), Target::behaviour, receiver -> {
+                    List<Value> narrowed = new ArrayList<>(arguments);
+                    narrowed.set(0, receiver);
+                    Target first = receiver.targets().getFirst();
+                    return callOn(path.through(first.behaviour()), first, declared, narrowed);
+                });
     }
 
     private @Nullable Value callOn(CallPath path, Target receiver, Callee declared, List<Value> arguments) {

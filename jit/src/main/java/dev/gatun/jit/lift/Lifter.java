@@ -54,6 +54,7 @@ public final class Lifter {
     private final Accesses accesses;
     private final Locals locals;
     private final Messages messages;
+    private final Unifier unifier;
     private final Set<Class<?>> classes = new HashSet<>();
     private final List<FaultSite> faults = new ArrayList<>();
     private final StoredArrays stored = new StoredArrays(this);
@@ -65,8 +66,10 @@ public final class Lifter {
     private int instructions;
     private @Nullable Position widenedAt;
 
-    private Lifter(Object body, Setting setting, Intrinsics intrinsics, Predicate<AccessibleObject> opener) {
+    private Lifter(
+            Object body, Setting setting, Intrinsics intrinsics, Predicate<AccessibleObject> opener, boolean unify) {
         this.intrinsics = intrinsics;
+        unifier = new Unifier(this, unify);
         this.opener = opener;
         builder = new Builder(new Function("kernel", setting));
         captures = new Captures(this, body);
@@ -84,8 +87,14 @@ public final class Lifter {
             Setting setting,
             Intrinsics intrinsics,
             Predicate<AccessibleObject> opener) {
-        Lifter lifter = new Lifter(body, setting, intrinsics, opener);
+        Lifter lifter = new Lifter(body, setting, intrinsics, opener, true);
         try {
+            try {
+                return lifter.lift(entry(kernelInterface), setting);
+            } catch (Refusal refusal) {
+                if (!lifter.unifier.wasUsed()) throw refusal;
+            }
+            lifter = new Lifter(body, setting, intrinsics, opener, false);
             return lifter.lift(entry(kernelInterface), setting);
         } catch (NoClassDefFoundError | TypeNotPresentException e) {
             Refusal refusal = Refusal.because(
@@ -178,6 +187,10 @@ public final class Lifter {
 
     Primitives primitives() {
         return primitives;
+    }
+
+    Unifier unifier() {
+        return unifier;
     }
 
     Messages messages() {

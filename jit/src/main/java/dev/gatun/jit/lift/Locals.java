@@ -35,6 +35,7 @@ final class Locals {
 
     Value.Ref make(CallPath path, Layout layout, List<Value> fields) {
         Target target = path.target(layout, lifter.captures());
+        target.copied = false;
         lifter.heap().put(target, fields);
         return Value.Ref.to(lifter.builder(), target);
     }

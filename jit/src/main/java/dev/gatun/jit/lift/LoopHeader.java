@@ -3,6 +3,7 @@ package dev.gatun.jit.lift;
 import dev.gatun.jit.ir.Block;
 import dev.gatun.jit.ir.Builder;
 import dev.gatun.jit.ir.Edge;
+import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Region;
 import dev.gatun.jit.ir.Type;
 import java.util.ArrayList;
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An object that an iteration makes and hands to the next cannot keep its target, since the next makes another there.
  * Its fields are copied to a <em>carried</em> target that belongs to the place through which it is reached. That cannot be
- * seen if the object is immutable or is reached through one place only, and is refused otherwise.
+ * seen if the object is immutable or is reached through one place only, and is refused otherwise. Older objects that the
+ * {@link Unifier} would copy are carried too, from the loop's entry on.
  */
 final class LoopHeader {
     /** How many new objects deep an iteration may hand things on. A list that grows has no such bound. */
@@ -41,7 +43,7 @@ final class LoopHeader {
     /** The places that are the block's parameters. */
     private final List<Place> places = new ArrayList<>();
     /** The objects from before the loop, as they are at its header. */
-    private final Heap older;
+    private Heap older;
 
     /** Ends the current block by entering the loop, and changes the frame and the heap to those at its header. */
     LoopHeader(Lifter lifter, CallPath path, Frame frame, BitSet writtenLocals) {
@@ -53,21 +55,26 @@ final class LoopHeader {
         Heap heap = lifter.heap();
         for (int local = writtenLocals.nextSetBit(0); local >= 0; local = writtenLocals.nextSetBit(local + 1)) {
             Value value = frame.find(local);
-            if (value != null && value.carrier() != null) widen(new Place(null, local), value);
+            Node carrier = value == null ? null : value.carrier();
+            if (carrier != null) path.guesses.putIfAbsent(new Place(null, local), new Guess(carrier.type(), List.of()));
         }
+        older = heap;
+        Map<Place, Value> first = new LinkedHashMap<>();
+        Arrival before = new Arrival(b.block(), frame, heap);
+        for (Place place : path.guesses.keySet()) {
+            Value initial = before.at(place);
+            if (initial != null) carry(place, initial, 0, first, new HashSet<>());
+        }
+        first.forEach(this::widen);
         Map<Target, List<Value>> carried = new LinkedHashMap<>();
-        for (Place place : List.copyOf(path.guesses.keySet())) {
+        for (Place place : path.guesses.keySet()) {
             Target object = place.object();
-            Value initial = object == null
-                    ? frame.get(place.index())
-                    : heap.has(object) ? heap.fields(object).get(place.index()) : null;
-            if (initial != null) widen(place, initial);
+            Value initial = first.get(place);
             Guess guess = Objects.requireNonNull(path.guesses.get(place));
-            entry.add(initial == null ? b.constant(guess.type(), 0) : Objects.requireNonNull(initial.carrier()));
+            entry.add(initial == null ? b.constant(guess.type(), 0) : initial.carrierAmong(b, guess.targets()));
             Value parameter = Value.of(block.addParameter(guess.type()), guess.targets());
             places.add(place);
-            if (object == null) frame.set(place.index(), parameter);
-            else if (initial != null) heap.set(object, place.index(), parameter);
+            if (object == null || heap.has(object)) before.set(place, parameter);
             else carried.computeIfAbsent(object, _ -> new ArrayList<>()).add(parameter);
         }
         older = heap.copy();
@@ -94,12 +101,10 @@ final class LoopHeader {
             if (widen(place, value)) lifter.liftAgain();
         });
         Edge back = b.block().jump(block);
-        for (int k = 0; k < places.size(); k++) {
-            Value value = next.get(places.get(k));
-            back.add(
-                    value == null
-                            ? b.constant(block.parameters().get(k).type(), 0)
-                            : Objects.requireNonNull(value.carrier()));
+        for (Place place : places) {
+            Value value = next.get(place);
+            Guess guess = Objects.requireNonNull(path.guesses.get(place));
+            back.add(value == null ? b.constant(guess.type(), 0) : value.carrierAmong(b, guess.targets()));
         }
     }
 
@@ -109,8 +114,10 @@ final class LoopHeader {
         next.put(place, value);
         Map<Layout, List<Target>> young = new LinkedHashMap<>();
         for (Target target : value.targets()) {
-            Layout layout = target.layout();
-            if (layout == null || older.has(target)) continue;
+            boolean isOlder = target.layout() == null || older.has(target);
+            if (isOlder && depth >= Unifier.MOST_DEPTH) continue;
+            Layout layout = isOlder ? lifter.unifier().layoutOf(target) : target.layout();
+            if (layout == null) continue;
             if (layout instanceof Layout.Stored stored && stored.region() == Region.PRIVATE) {
                 throw lifter.refuse(
                         "let a long local array escape from the iteration of a loop that creates it",
@@ -126,14 +133,10 @@ final class LoopHeader {
             Target carried = path.through(place).target(layout, lifter.captures());
             carried.carried = true;
             for (Target target : targets) renamed.put(target, carried);
-            for (int k = 0; k < lifter.heap().fields(targets.getFirst()).size(); k++) {
-                int field = k;
-                Value chosen = ref.narrowed(b, targets)
-                        .chooseValue(b, target -> lifter.heap().fields(target).get(field));
-                carry(new Place(carried, k), chosen, depth + 1, next, moved);
-            }
+            List<Value> fields = lifter.unifier().copy(ref, targets, carried);
+            for (int k = 0; k < fields.size(); k++) carry(new Place(carried, k), fields.get(k), depth + 1, next, moved);
         });
-        next.put(place, ref.chooseValue(b, target -> Value.Ref.to(b, renamed.getOrDefault(target, target))));
+        next.put(place, ref.renamed(b, target -> renamed.getOrDefault(target, target)));
     }
 
     private Refusal refuse(Layout layout, int depth) {

@@ -106,7 +106,7 @@ final class Recipe implements FaultSite.Cause {
             Value.Ref ref = lifter.reference(value);
             if (ref.targets().size() == 1) return object(ref.targets().getFirst(), depth);
             Map<Integer, Operand> byTag = new HashMap<>();
-            for (Target target : ref.targets()) byTag.put(target.tag, object(target, depth));
+            for (Target target : ref.targets()) byTag.put(ref.tagOf(target), object(target, depth));
             int word = word(ref.tag());
             return run ->
                     Objects.requireNonNull(byTag.get((int) run.record[word])).get(run);

@@ -18,13 +18,18 @@ final class SegmentAccess {
     /** How far a sum is taken apart to show that it is a multiple of an element's size. */
     private static final int DEPTH = 6;
 
+    /** An emitter may take the address of an access to be a multiple of this, and a slice's own need not be. */
+    private static final int BASE_ALIGNMENT = 16;
+
     private final Builder b;
     private final Element element;
     private final int shift;
     private final boolean swapped;
     private final boolean aligned;
-    private final Node address;
-    private final Node slice;
+    private final Node base;
+    /** How many bytes after the base the slice starts. */
+    private final Node start;
+
     private final Node offset;
     /** The offset in elements, if it is known to be a whole number of them. */
     private @Nullable Node index;
@@ -36,8 +41,8 @@ final class SegmentAccess {
         this.shift = Integer.numberOfTrailingZeros(element.bytes());
         this.swapped = shift > 0 && layout.order().equals(ByteOrder.BIG_ENDIAN);
         this.aligned = layout.byteAlignment() >= element.bytes();
-        this.address = address;
-        this.slice = slice;
+        this.base = b.op(Op.AND, address, -BASE_ALIGNMENT);
+        this.start = b.op(Op.ADD, b.op(Op.AND, address, BASE_ALIGNMENT - 1), slice);
         this.offset = offset;
         this.index = quotient(b, offset, shift);
     }
@@ -96,7 +101,7 @@ final class SegmentAccess {
         b.moveTo(otherwise);
         Node bits = b.constant(bitsType(), 0);
         for (int k = 0; k < element.bytes(); k++) {
-            Node part = b.op(Op.AND, b.load(Element.BYTE, address, byteIndex(k)), 0xff);
+            Node part = b.op(Op.AND, b.load(Element.BYTE, base, byteIndex(k)), 0xff);
             bits = b.op(Op.OR, bits, b.op(Op.SHL, b.convert(bitsType(), part), 8L * k));
         }
         Node pieced = fromBits(bits);
@@ -117,39 +122,34 @@ final class SegmentAccess {
         b.moveTo(otherwise);
         Node bits = toBits(value);
         for (int k = 0; k < element.bytes(); k++)
-            b.store(Element.BYTE, address, byteIndex(k), b.convert(Type.I32, b.op(Op.USHR, bits, 8L * k)));
+            b.store(Element.BYTE, base, byteIndex(k), b.convert(Type.I32, b.op(Op.USHR, bits, 8L * k)));
         b.block().jump(join);
         b.moveTo(join);
     }
 
     private Node loadWhole() {
-        Node value = b.load(element, base(), elementIndex());
+        Node value = b.load(element, base, elementIndex());
         if (element == Element.BOOLEAN) return b.op(Op.MIN, value, 1);
         return swapped ? fromBits(turn(toBits(value))) : value;
     }
 
     private void storeWhole(Node value) {
-        b.store(element, base(), elementIndex(), swapped ? fromBits(turn(toBits(value))) : value);
+        b.store(element, base, elementIndex(), swapped ? fromBits(turn(toBits(value))) : value);
     }
 
     private Node isAligned() {
-        Node start = b.op(Op.ADD, address, slice);
+
         return b.op(Op.EQ, b.op(Op.AND, index != null ? start : b.op(Op.ADD, start, offset), element.bytes() - 1L), 0);
     }
 
-    private Node base() {
-        return b.op(Op.AND, address, -element.bytes());
-    }
-
     private Node elementIndex() {
-        Node start = b.op(Op.ADD, b.op(Op.AND, address, element.bytes() - 1L), slice);
         if (index != null) return b.op(Op.ADD, b.op(Op.USHR, start, shift), index);
         return b.op(Op.USHR, b.op(Op.ADD, start, offset), shift);
     }
 
     /** Where the value's byte {@code k} is, counted from the least significant. */
     private Node byteIndex(int k) {
-        return b.op(Op.ADD, b.op(Op.ADD, slice, offset), swapped ? element.bytes() - 1L - k : k);
+        return b.op(Op.ADD, b.op(Op.ADD, start, offset), swapped ? element.bytes() - 1L - k : k);
     }
 
     private Node turn(Node bits) {

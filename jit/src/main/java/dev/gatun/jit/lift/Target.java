@@ -37,6 +37,10 @@ final class Target {
     boolean pinned;
     /** Whether it is a local target that stands for objects of earlier iterations, and so has lost its identity. */
     boolean carried;
+    /** Whether it is a copy that the {@link Unifier} made, and whether such a copy has been made of it. */
+    boolean unified;
+
+    boolean copied;
 
     Target(Kind kind, int tag, int place, @Nullable Object sample, String name) {
         this.kind = kind;

@@ -19,9 +19,19 @@ sealed interface Value {
         return null;
     }
 
+    /** The node that stands for the value where it meets others, so that it may point to any of {@code all}. */
+    default Node carrierAmong(Builder b, List<Target> all) {
+        return Objects.requireNonNull(carrier());
+    }
+
     /** What the value may point to. A primitive points to nothing. */
     default List<Target> targets() {
         return List.of();
+    }
+
+    /** Equality, without the method handles that a record's own takes milliseconds to link. */
+    default boolean isSameAs(Value other) {
+        return carrier() == other.carrier() && targets().equals(other.targets());
     }
 
     /** Whether the JVM counts the value as two words. */
@@ -37,9 +47,8 @@ sealed interface Value {
     /** One of two primitives or references. */
     static Value select(Builder b, Node condition, Value ifTrue, Value ifFalse) {
         if (condition.isConstant()) return condition.immediate() != 0 ? ifTrue : ifFalse;
-        Node chosen = b.select(
-                condition, Objects.requireNonNull(ifTrue.carrier()), Objects.requireNonNull(ifFalse.carrier()));
-        return of(chosen, Ref.union(ifTrue.targets(), ifFalse.targets()));
+        List<Target> all = Ref.union(ifTrue.targets(), ifFalse.targets());
+        return of(b.select(condition, ifTrue.carrierAmong(b, all), ifFalse.carrierAmong(b, all)), all);
     }
 
     /** A primitive. Those narrower than an int are ints, as they are on the JVM. */
@@ -55,7 +64,10 @@ sealed interface Value {
         }
     }
 
-    /** A reference to the one of the targets that has the given tag. The targets are in the order of their tags. */
+    /**
+     * A reference to the one of the targets that has the given tag. The targets are in the order of their tags. If they
+     * are null and one other, that one's tag is 1 here, so that exchanging it for a copy costs nothing.
+     */
     record Ref(Node tag, List<Target> targets) implements Value {
         /** Something that is worked out for each target. */
         interface PerTarget<T> {
@@ -79,9 +91,34 @@ sealed interface Value {
             return tag;
         }
 
+        @Override
+        public Node carrierAmong(Builder b, List<Target> all) {
+            if (isOptional(all) == isOptional(targets)) return tag;
+            return choose(b, target -> b.i32(tagAmong(all, target)));
+        }
+
+        /** The tag that stands for one of the reference's own targets. */
+        int tagOf(Target target) {
+            return tagAmong(targets, target);
+        }
+
+        private static int tagAmong(List<Target> all, Target target) {
+            return isOptional(all) ? Math.min(target.tag, 1) : target.tag;
+        }
+
+        private static boolean isOptional(List<Target> all) {
+            return all.size() == 2 && all.getFirst().kind == Target.Kind.NULL;
+        }
+
         /** Whether the reference points to one of its own targets. */
         Node is(Builder b, Target target) {
-            return targets.size() == 1 ? b.constant(Type.BOOL, 1) : b.op(Op.EQ, tag, target.tag);
+            return targets.size() == 1 ? b.constant(Type.BOOL, 1) : b.op(Op.EQ, tag, tagOf(target));
+        }
+
+        /** The reference with each target exchanged for another, which is null only for null. */
+        Value renamed(Builder b, PerTarget<Target> other) {
+            if (isOptional(targets)) return new Ref(tag, List.of(targets.getFirst(), other.of(targets.getLast())));
+            return chooseValue(b, target -> to(b, other.of(target)));
         }
 
         /** Whether it points to a target that passes the test. */
@@ -105,7 +142,7 @@ sealed interface Value {
 
         /** The same reference, where it is known to point to one of fewer targets. */
         Ref narrowed(Builder b, List<Target> fewer) {
-            return fewer.size() == 1 ? to(b, fewer.getFirst()) : new Ref(tag, fewer);
+            return fewer.size() == 1 ? to(b, fewer.getFirst()) : new Ref(carrierAmong(b, fewer), fewer);
         }
     }
 

@@ -178,6 +178,16 @@ class InspectorTest {
     }
 
     @Test
+    void aLoopOverWholeTilesNeedsNoCheck() {
+        int[] x = new int[N];
+        int[] sums = new int[8];
+        IndexKernel kernel = i -> {
+            for (int from = 0; from < x.length; from += sums.length) sums[i] += x[from + i];
+        };
+        assertEquals(List.of(), kinds(only(Target.CUDA, () -> device.forEach(sums.length, kernel))));
+    }
+
+    @Test
     void optionsShowInTheReport() {
         int[] order = new int[N];
         float[] x = new float[N];

@@ -8,6 +8,7 @@ import dev.gatun.jit.ir.Edge;
 import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Region;
 import dev.gatun.jit.ir.Semantics;
 import dev.gatun.jit.ir.Type;
 import java.util.HashMap;
@@ -25,6 +26,9 @@ final class Unroll {
     private static final int LOOP_BUDGET = 600;
 
     private static final int FUNCTION_BUDGET = 4000;
+
+    /** A loop over a tile in shared memory gains more: its copies' addresses are constants, and their loads merge. */
+    private static final int TILE_LOOP_BUDGET = 1200;
     /** The most nodes that are copied for one loop. Choices among the elements of a local array are many, and all fold. */
     private static final int COPY_BUDGET = 30_000;
 
@@ -43,7 +47,7 @@ final class Unroll {
         for (Loop loop : loops.all()) {
             if (!loop.isInnermost() || !keepsItemsInStep(loops, loop)) continue;
             Estimate estimate = estimate(loops, loop, Math.min(MOST_TRIPS, COPY_BUDGET / loop.size()) + 1);
-            if (estimate != null && estimate.size() <= Math.min(LOOP_BUDGET, Math.max(room, loop.size()))) {
+            if (estimate != null && estimate.size() <= Math.min(budgetOf(loop), Math.max(room, loop.size()))) {
                 peel(loops, loop, estimate.passes());
                 room -= estimate.size() - loop.size();
                 changed = true;
@@ -68,6 +72,15 @@ final class Unroll {
             }
         }
         return changed;
+    }
+
+    private static int budgetOf(Loop loop) {
+        for (Block block : loop.blocks()) {
+            for (Node node : block.nodes()) {
+                if (node.op() == Op.LOAD && node.region() == Region.SHARED) return TILE_LOOP_BUDGET;
+            }
+        }
+        return LOOP_BUDGET;
     }
 
     /** Whether items that meet at a barrier of a constant loop are in the same iteration, and so in the same copy. */
@@ -98,6 +111,7 @@ final class Unroll {
         List<Node> parameters = loop.header().parameters();
         Map<Node, Long> values = new HashMap<>();
         Edge arriving = loops.entry(loop);
+        int budget = budgetOf(loop);
         int size = 0;
         for (int pass = 1; pass <= limit; pass++) {
             Map<Node, Long> before = values;
@@ -106,7 +120,7 @@ final class Unroll {
                 Long value = valueOf(arriving.argument(k), before);
                 if (value != null) values.put(parameters.get(k), value);
             }
-            if (values.isEmpty() || size > LOOP_BUDGET) return null;
+            if (values.isEmpty() || size > budget) return null;
             for (Block block : loop.blocks()) {
                 for (Node node : block.nodes()) {
                     if (!folds(node, values)) size++;

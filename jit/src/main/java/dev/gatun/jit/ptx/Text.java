@@ -75,13 +75,35 @@ final class Text {
             }
             case LOCAL -> {
                 line(prologue, "mov.u32 " + register + ", %tid.x");
-                if (setting.divisor(number) > 1) update("div.u32", register, setting.divisor(number));
-                if (setting.wraps(number)) update("rem.u32", register, setting.extent(number));
+                if (setting.divisor(number) > 1) divide(register, setting.divisor(number));
+                if (setting.wraps(number)) reduce(register, setting.extent(number));
             }
             default -> {}
         }
         registers.put(value, register);
         return register;
+    }
+
+    /** ptxas makes a full division even of one by a constant. A thread's number is so small that 20 bits are exact. */
+    private void divide(String register, int divisor) {
+        if (Integer.bitCount(divisor) == 1) {
+            update("shr.u32", register, Integer.numberOfTrailingZeros(divisor));
+        } else {
+            update("mul.lo.u32", register, Math.ceilDiv(1 << 20, divisor));
+            update("shr.u32", register, 20);
+        }
+    }
+
+    private void reduce(String register, int modulus) {
+        if (Integer.bitCount(modulus) == 1) {
+            update("and.b32", register, modulus - 1);
+            return;
+        }
+        String multiple = fresh(Type.I32);
+        line(prologue, "mov.u32 " + multiple + ", " + register);
+        divide(multiple, modulus);
+        update("mul.lo.u32", multiple, modulus);
+        update("sub.u32", register, multiple);
     }
 
     private void update(String instruction, String register, Object operand) {

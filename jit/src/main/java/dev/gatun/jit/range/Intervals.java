@@ -112,6 +112,16 @@ final class Intervals {
                 long span = ends ? Math.max(sum(limit, -aLow), 0) : Long.MAX_VALUE;
                 set(0, span == Long.MAX_VALUE ? span : sum(span / bLow, 2));
             }
+            case STRIDE -> {
+                long stride = bLow == bHigh && rises(aHigh, bLow, bHigh, high[rule.c()]) ? bLow : 0;
+                set(stride, stride);
+            }
+            case STEPS -> {
+                long stride = high[rule.c()];
+                boolean known = stride > 0 && bLow > Long.MIN_VALUE && aHigh >= bLow;
+                long span = known ? sum(aHigh, -bLow) : Long.MAX_VALUE;
+                set(aLow, span == Long.MAX_VALUE ? aHigh : Math.min(aHigh, sum(bHigh, span - span % stride)));
+            }
             case MIRROR -> set(~aHigh, ~aLow);
         }
     }

@@ -37,6 +37,9 @@ final class RangeAnalysis {
 
     private record Narrowing(Block block, Node value, int earlier) {}
 
+    /** The rules for the start and the stride of a rising counter that skips values, as one over tiles does. */
+    private record Progression(int start, int stride) {}
+
     private final Function function;
     private final Flow flow;
     private final Loops loops;
@@ -49,6 +52,7 @@ final class RangeAnalysis {
     private final Deque<Narrowing> narrowings = new ArrayDeque<>();
     private final Map<Node, Integer> failures = new HashMap<>();
     private final Map<Block, Integer> trips = new HashMap<>();
+    private final Map<Node, Progression> progressions = new HashMap<>();
     private final Map<Node, Integer> arrived = new HashMap<>();
     private final int[] extents = new int[Space.EXTENT_SLOTS];
     /** The values that come from memory, or from a loop in which they are not counters. */
@@ -94,7 +98,7 @@ final class RangeAnalysis {
     private long cost(Node node) {
         boolean global = node.op().accessesMemory() && node.region() == Region.GLOBAL;
         if (global && erratic.get(node.operand(1).id()))
-            return CACHE_MISS + node.op().cost();
+            return (long) CACHE_MISS + node.op().cost();
         return (long) node.op().cost() * (node.type().isWide() ? 2 : 1);
     }
 
@@ -113,7 +117,7 @@ final class RangeAnalysis {
         for (int k = 0; k < block.parameters().size(); k++) {
             Node parameter = block.parameters().get(k);
             Counter counter = loop == null ? null : Counter.of(loops, loop, k);
-            if (counter != null) current[parameter.id()] = count(counter);
+            if (counter != null) current[parameter.id()] = count(parameter, counter);
             else if (loop == null) current[parameter.id()] = arrived.getOrDefault(parameter, -1);
             else erratic.set(parameter.id());
         }
@@ -148,7 +152,7 @@ final class RangeAnalysis {
     }
 
     /** A falling counter is mirrored, so that one rule serves both directions. */
-    private int count(Counter counter) {
+    private int count(Node parameter, Counter counter) {
         boolean wide = counter.start().type().isWide();
         int start = ruleOf(counter.start());
         int step = ruleOf(counter.step());
@@ -162,6 +166,10 @@ final class RangeAnalysis {
         int bound = rules.add(Rule.Kind.TRIPS, wide, start, step, limit, 0);
         Integer other = trips.get(block);
         trips.put(block, other == null ? bound : rules.add(Rule.Kind.MIN, true, other, bound));
+        if (counter.rises() && !counter.step().isConstant(1)) {
+            progressions.put(
+                    parameter, new Progression(start, rules.add(Rule.Kind.STRIDE, wide, start, step, limit, 0)));
+        }
         int values = rules.add(Rule.Kind.COUNTER, wide, start, step, limit, 0);
         return counter.rises() ? values : rules.add(Rule.Kind.MIRROR, wide, values, 0);
     }
@@ -309,6 +317,8 @@ final class RangeAnalysis {
 
     private void narrow(Node value, int rule) {
         if (invariants.has(value)) return;
+        Progression steps = progressions.get(value);
+        if (steps != null) rule = rules.add(Rule.Kind.STEPS, true, rule, steps.start(), steps.stride(), 0);
         narrowings.push(new Narrowing(block, value, ownRule(value)));
         current[value.id()] = rule;
         Node narrower = beforeWidening(value);

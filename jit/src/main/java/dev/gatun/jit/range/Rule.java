@@ -45,6 +45,10 @@ record Rule(Kind kind, boolean wide, int a, int b, int c, long k) {
         COUNTER(3),
         /** How often a loop with such a counter can start an iteration. */
         TRIPS(3),
+        /** The one step of such a counter if it never wraps around, and else 0. */
+        STRIDE(3),
+        /** The part of a that is reached from b by steps of c, or all of a if c is 0. */
+        STEPS(3),
         /** Minus one minus a. It turns a falling counter into a rising one, and cannot overflow. */
         MIRROR(1);
 

@@ -17,7 +17,7 @@ public final class FloatMath {
     private FloatMath() {}
 
     /**
-     * {@return e raised to a power, within 1.1 ulp}
+     * {@return e raised to a power, within 1 ulp}
      *
      * @param x any number
      */
@@ -35,7 +35,7 @@ public final class FloatMath {
     }
 
     /**
-     * {@return {@code exp(x) - 1}, accurately also near 0, within 1.6 ulp}
+     * {@return {@code exp(x) - 1}, accurately also near 0, within 1.5 ulp}
      *
      * @param x any number
      */
@@ -143,7 +143,7 @@ public final class FloatMath {
     }
 
     /**
-     * {@return the error function, within 1.5 ulp}
+     * {@return the error function, within 1.1 ulp}
      *
      * @param x any number
      */

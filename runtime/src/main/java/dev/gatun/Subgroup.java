@@ -19,9 +19,9 @@ import dev.gatun.runtime.backend.GroupItem;
  *
  * <p>Every method but {@link #size()}, {@link #index()}, {@link #id()} and {@link #count()} is an <em>operation</em> of
  * the subgroup's <em>members</em>: those of its items that exist, have not ended and are not waiting at a barrier. A
- * group's last subgroup may be short of items. All members must come to the same call, through the same calls, or the
- * launch throws {@link IllegalStateException}. So in a branch that only some items take, an operation is right only if the
- * others return or wait at a barrier before they come to another.
+ * group's last subgroup may be short of items. All members must come to the same call, through the same calls
+ * and in the same round of any loop; a launch that sees otherwise throws {@link IllegalStateException}. So in a branch that
+ * only some items take, an operation is right only if the others return or wait at a barrier before they come to another.
  *
  * <p>A reduction gives every member the same result. The order in which floating-point values are added depends only on
  * which items are members and on the size.

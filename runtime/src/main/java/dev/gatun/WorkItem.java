@@ -143,7 +143,8 @@ public final class WorkItem {
      * <p>A barrier may be in a loop, a branch or another method. All items that wait must do so at the same call, reached
      * through the same calls.
      *
-     * @throws IllegalStateException from the launch, if the items of a group wait at different barriers
+     * @throws IllegalStateException from a launch on {@code cpu} or {@code jvm}, if the items of a group wait at
+     *     different barriers; a GPU does not check that
      */
     public void barrier() {
         item.barrier();

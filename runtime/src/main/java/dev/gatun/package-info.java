@@ -17,8 +17,8 @@
  * --enable-native-access=dev.gatun.runtime,dev.gatun.bindings}. A named module also opens its kernels' package to {@code
  * dev.gatun.runtime}.
  *
- * <p>Items run in any order and at the same time, so no item may touch an element that another item writes. Within an
- * item, program order holds.
+ * <p>Items run in any order and at the same time, so an element that one item writes and another touches needs {@link
+ * dev.gatun.Atomics}, or a barrier in a group. Within an item, program order holds.
  *
  * <h2>Keeping data on the device</h2>
  *
@@ -35,6 +35,42 @@
  *     float[] result = edges.toArray();
  * }
  * }
+ *
+ * <h2>Items that work together</h2>
+ *
+ * {@link dev.gatun.Device#launch(dev.gatun.Grid, dev.gatun.GroupKernel) launch} runs items in <em>groups</em>, as CUDA's
+ * blocks do. The {@link dev.gatun.WorkItem} gives a group shared arrays and barriers, and a {@link dev.gatun.Subgroup}
+ * exchanges values without either. Here each group counts in shared memory before it adds to the whole:
+ *
+ * {@snippet :
+ * device.launch(Grid.covering(n, 256), item -> {      // ByteArray pixels, IntArray histogram
+ *     int[] counts = item.sharedInts(256);            // zeros, one array for each group
+ *     if (item.globalX() < n) {
+ *         Atomics.add(counts, pixels.get(item.globalX()) & 0xff, 1);
+ *     }
+ *     item.barrier();
+ *     histogram.atomicAdd(item.localX(), counts[item.localX()]);
+ * });
+ * }
+ *
+ * <h2>Abstraction and speed</h2>
+ *
+ * Every call is inlined, and records and other objects that stay inside an item become plain values. A kernel may also
+ * capture a lambda, which is compiled into it, if its interface is serialisable, as {@link dev.gatun.FloatOp} and its kin
+ * are:
+ *
+ * {@snippet :
+ * static void map(FloatArray x, FloatOp op) {
+ *     x.device().forEach(x.length(), i -> x.set(i, op.apply(x.get(i))));
+ * }
+ * }
+ *
+ * <ul>
+ *   <li>{@link dev.gatun.FloatMath} has the functions of {@code Math} in single precision.
+ *   <li>{@link dev.gatun.HalfArray} and {@link dev.gatun.BFloat16Array} take half the memory of floats.
+ *   <li>{@link dev.gatun.Float4} and its kin load and store 16 bytes at once.
+ *   <li>A {@link dev.gatun.KernelOption} gives up Java's exact arithmetic or its index checks for one launch.
+ * </ul>
  *
  * <h2>When something goes wrong</h2>
  *

@@ -4,6 +4,8 @@ import static java.util.function.Predicate.not;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gatun.runtime.cpu.CpuProvider;
+import dev.gatun.runtime.jvm.JvmProvider;
+import dev.gatun.runtime.lanes.LaneSettings;
 import dev.gatun.x86.Isa;
 import java.util.Arrays;
 import java.util.List;
@@ -69,6 +71,11 @@ public final class TestDevices {
         return cpu.problem().isEmpty() && cpu.description(0).contains(Isa.AVX512.toString())
                 ? "cpu-avx512"
                 : "cpu-avx2";
+    }
+
+    /** A {@code jvm} device with another's subgroup size, which makes it that device's oracle for groups. */
+    public static Device jvmLike(Device other) {
+        return new Device(new JvmProvider(other.subgroupSize()).open(0, new LaneSettings(1, null)));
     }
 
     /** Skips the test unless this machine has the real device. */

@@ -8,7 +8,9 @@ import dev.gatun.Device;
 import dev.gatun.IndexKernel;
 import dev.gatun.TestDevices;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
@@ -31,8 +33,13 @@ public abstract class DeviceSuite {
     protected Device device;
     Samples any;
 
-    /** The compiled devices. Narrowing them to {@code jvm} alone checks the cases themselves. */
-    static List<String> devices() {
+    /** The compiled devices, and {@code jvm} for a {@link HostModelSuite}. Narrowing them to {@code jvm} alone checks the cases themselves. */
+    static List<String> devices(TestInfo suite) {
+        if (HostModelSuite.class.isAssignableFrom(suite.getTestClass().orElseThrow())) {
+            return Stream.concat(TestDevices.names().stream(), TestDevices.real().stream())
+                    .distinct()
+                    .toList();
+        }
         return TestDevices.names().isEmpty() ? TestDevices.real() : TestDevices.names();
     }
 

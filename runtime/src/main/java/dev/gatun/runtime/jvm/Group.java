@@ -157,7 +157,7 @@ final class Group implements KernelScope.Watch {
         try {
             if (!launch.maySpread()) {
                 throw new IllegalStateException(
-                        "On jvm, items that wait for each other need threads, which could not use a class that is being initialised. Launch this kernel outside the class initialiser.");
+                        "On jvm, items that wait for each other run on threads of their own, so such a kernel can neither be launched from a class initialiser nor use a segment of a confined arena");
             }
             Thread thread = THREADS.newThread(() -> runNewItems(first));
             baton = thread;

@@ -10,6 +10,7 @@ import dev.gatun.x86.encode.Layout;
 import dev.gatun.x86.encode.Lister;
 import dev.gatun.x86.machine.Program;
 import dev.gatun.x86.select.Selector;
+import dev.gatun.x86.simd.Displacements;
 import dev.gatun.x86.simd.GroupLoop;
 import dev.gatun.x86.simd.RangeLoop;
 import dev.gatun.x86.simd.Workspace;
@@ -52,6 +53,7 @@ public final class X86Compiler {
                 ? GroupLoop.around(item, isa, workspace)
                 : RangeLoop.around(item, isa, workspace);
         Optimiser.clean(simd);
+        Displacements.extract(simd);
         Optimiser.hoist(simd);
         return program(simd, workspace.end(), isa);
     }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -53,6 +54,28 @@ class FusionTest extends DeviceSuite {
         };
         System.arraycopy(values, 0, values, N, N / 2);
         agree(type, values, expressions);
+    }
+
+    @Test
+    void aConstantInAnIndexWhoseOtherPartIsNegativeOrWraps() {
+        int[] in = any.ints(4 * N);
+        int[] out = new int[N];
+        int[] given = {-1000, 0x3fffffff, Integer.MIN_VALUE};
+        same(i -> out[i] = in[given[0] + 1003]
+                + 3 * in[(given[1] + 0x40000002) * 4]
+                + 5 * in[((given[0] + 1001) << 2) + (i & ~15) + 7]
+                + 7 * in[given[2] + i + 9 + given[2]]);
+    }
+
+    @Test
+    void aLoadIsUsedOnlyAfterItsElementHasChanged() {
+        float[] x = any.floats(N);
+        float[] out = new float[N];
+        same(i -> {
+            float before = x[i];
+            x[i] = i;
+            out[i] = i * 0.5f - before;
+        });
     }
 
     /** Each expression has an x and a y of its own, so that it shares no operation with another. */

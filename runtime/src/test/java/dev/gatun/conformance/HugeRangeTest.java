@@ -63,6 +63,9 @@ class HugeRangeTest {
                 device.forEach(20, i -> out[i] = bytes.get(first + i * 7 % 20));
                 for (int i = 0; i < 20; i++) assertEquals(i * 7 % 20 + 1, out[i]);
                 assertEquals(20, bytes.get(bytes.length() - 1));
+                int[] least = {Integer.MIN_VALUE};
+                device.forEach(1, i -> out[i] = bytes.get(least[0] - 2));
+                assertEquals(9, out[0]);
             }
             try (IntArray ints = device.ints((1 << 29) + 10)) {
                 int first = (1 << 29) - 10;

@@ -59,6 +59,8 @@ public final class Selector {
         selector.out.add(Instruction.store(Address.inArena(Abi.argumentOffset(2)), Registers.RDX));
         for (Block block : order) selector.select(block);
         selector.removeUnused();
+        MemoryOperands.merge(selector.program);
+        selector.removeUnused();
         return selector.program;
     }
 

@@ -9,6 +9,7 @@ import dev.gatun.x86.machine.Address;
 import dev.gatun.x86.machine.Instruction;
 import dev.gatun.x86.machine.Opcode;
 import dev.gatun.x86.machine.Registers;
+import dev.gatun.x86.simd.Displacements;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,9 +19,8 @@ import java.util.Map;
  * and no mask on a run of such elements.
  */
 final class Transfers {
-    // The bounds on constants that go into a displacement, where their sum must fit 32 bits.
+    /** The greatest constant of a base that goes into a displacement, which must also have room for the index's. */
     private static final int MAX_OFFSET = 1 << 29;
-    private static final int MAX_INDEX = 1 << 24;
 
     private static final List<Opcode> GATHERS =
             List.of(Opcode.VGATHERDPS, Opcode.VGATHERDPD, Opcode.VGATHERQPS, Opcode.VGATHERQPD);
@@ -244,8 +244,8 @@ final class Transfers {
         int scale = access.element().bytes();
         Address start = start(access.operand(0));
         Node index = access.operand(1);
-        if (isWithin(index, MAX_INDEX)) return start.plus((int) index.immediate() * scale);
-        if (index.op() == Op.ADD && isWithin(index.operand(1), MAX_INDEX)) {
+        if (isWithin(index, Displacements.LIMIT)) return start.plus((int) index.immediate() * scale);
+        if (index.op() == Op.ADD && isWithin(index.operand(1), Displacements.LIMIT)) {
             start = start.plus((int) index.operand(1).immediate() * scale);
             index = index.operand(0);
         }

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 
 /**
  * Writes, from a seed, a class whose {@code static Object[] run(Inputs in)} launches a random group kernel and returns the
- * arrays that it wrote. The kernel has no race and no fault.
+ * arrays that it wrote. The kernel has no race, and no fault but {@link GroupStatements#FAULT}.
  */
 final class GroupSource {
     private static final List<Integer> SIZES = List.of(1, 2, 3, 4, 6, 8, 12, 16, 24);
@@ -35,16 +35,25 @@ final class GroupSource {
 
     private final Dice dice;
     private final int size;
+    private final boolean mayFault;
     private final Scope scope = new Scope();
     private final List<Buffer> tiles = new ArrayList<>();
     private final List<Counters> counters = new ArrayList<>();
     private final List<String> helpers = new ArrayList<>();
 
     /** What a helper is passed, as declarations. */
-    private final List<String> parameters = new ArrayList<>(
-            List.of("WorkItem item", "int n", "int g", "int i", "int l", "int[] p", "HalfArray halves"));
+    private final List<String> parameters = new ArrayList<>(List.of(
+            "WorkItem item",
+            "int n",
+            "int g",
+            "int i",
+            "int l",
+            "int[] p",
+            "HalfArray halves",
+            "int[] quads",
+            "int[] own"));
 
-    private final List<String> outputs = new ArrayList<>(List.of("result", "halves.toFloats()"));
+    private final List<String> outputs = new ArrayList<>(List.of("result", "halves.toFloats()", "quads"));
     private final StringBuilder setUp = new StringBuilder();
     private final StringBuilder prologue = new StringBuilder();
     private final StringBuilder methods = new StringBuilder();
@@ -52,6 +61,7 @@ final class GroupSource {
     private GroupSource(long seed) {
         dice = new Dice(seed);
         size = dice.pick(SIZES);
+        mayFault = dice.oneIn(8);
     }
 
     static String className(long seed) {
@@ -64,7 +74,9 @@ final class GroupSource {
 
     private String write(String className) {
         List.of("n", "g").forEach(name -> scope.variables.add(new Variable(name, INT, false, true)));
-        List.of("i", "l").forEach(name -> scope.variables.add(new Variable(name, INT, false, false)));
+        List.of("i", "l", "item.localX()", "item.localY()", "item.globalX()", "item.subgroup().index()")
+                .forEach(name -> scope.variables.add(new Variable(name, INT, false, false)));
+        prologue.append("int[] own = new int[%s];\n".formatted(dice.pick("3", "3", "70")));
         for (int k = dice.below(3); k >= 0; k--) input();
         for (int k = dice.below(3); k >= 0; k--) tile();
         for (int k = dice.below(2); k >= 0; k--) counters(true);
@@ -84,12 +96,14 @@ final class GroupSource {
                 import dev.gatun.random.Inputs;
 
                 public final class %s {
+                    record Pair(float part, long whole) {}
                     public static Object[] run(Inputs in) {
                         Grid grid = Grid.of(in.between("columns", 1, 3), %s, %s);
                         int n = (int) (grid.groupCount() * grid.groupSize()), items = (int) grid.groupSize();
                         int[] p = in.any.permutation(n);
                         long[] result = in.any.longs(n);
                         HalfArray halves = in.own(in.device.halves(n));
+                        int[] quads = in.any.ints(4 * n);
                 %s        in.device.launch(grid, item -> {
                             int g = item.groupX() + item.groupCountX() * (item.groupY() + item.groupZ());
                             int l = %s;
@@ -113,7 +127,7 @@ final class GroupSource {
     }
 
     private String statements(int budget, boolean kernel) {
-        return new GroupStatements(dice, budget, kernel, tiles, counters, helpers).body(scope.nested());
+        return new GroupStatements(dice, budget, kernel, mayFault, tiles, counters, helpers).body(scope.nested());
     }
 
     private void input() {

@@ -29,10 +29,14 @@ final class GroupStatements {
         NONE
     }
 
+    /** What a kernel that may fault throws. */
+    static final Class<?> FAULT = UnsupportedOperationException.class;
+
     private static final int DEEPEST = 4;
 
     private final Dice dice;
     private final boolean kernel;
+    private final boolean mayFault;
     private final List<Buffer> tiles;
     private final List<Counters> counters;
     private final List<String> helpers;
@@ -41,10 +45,17 @@ final class GroupStatements {
     private int budget;
 
     GroupStatements(
-            Dice dice, int budget, boolean kernel, List<Buffer> tiles, List<Counters> counters, List<String> helpers) {
+            Dice dice,
+            int budget,
+            boolean kernel,
+            boolean mayFault,
+            List<Buffer> tiles,
+            List<Counters> counters,
+            List<String> helpers) {
         this.dice = dice;
         this.budget = budget;
         this.kernel = kernel;
+        this.mayFault = mayFault;
         this.tiles = tiles;
         this.counters = counters;
         this.helpers = helpers;
@@ -58,7 +69,8 @@ final class GroupStatements {
         int inherited = scope.variables.size();
         for (int k = dice.below(3); k > 0; k--) declaration(scope);
         while (budget > 0) statement(scope, Company.GROUP);
-        if (kernel) readShared(scope);
+        if (kernel && dice.oneIn(4)) thinOut(scope);
+        else if (kernel) readShared(scope);
         foldFrom(scope, inherited);
         line(kernel ? "result[i] = hash;" : "return hash;");
         return text.toString();
@@ -67,13 +79,19 @@ final class GroupStatements {
     private void statement(Scope scope, Company company) {
         budget--;
         boolean nests = budget > 0 && indent < DEEPEST;
-        int choice = dice.below(company == Company.GROUP ? 24 : company == Company.SUBGROUP ? 14 : 10);
+        if (mayFault && dice.oneIn(4)) {
+            line("if (%s && (hash + i & 7) == 0) throw new %s();".formatted(condition(scope), FAULT.getName()));
+        }
+        int choice = dice.below(company == Company.GROUP ? 27 : company == Company.SUBGROUP ? 14 : 10);
         switch (choice) {
             case 0, 1 -> declaration(scope);
             case 2 -> assignment(scope, company);
             case 3, 4 -> writeTile(scope);
             case 5 -> atomic(scope);
-            case 6 -> halves(scope);
+            case 6 -> {
+                if (dice.oneIn(2)) halves(scope);
+                else ownArrays(scope);
+            }
             case 7 -> leave(scope, company);
             case 8, 9 -> {
                 if (nests) control(scope, false, Company.NONE);
@@ -81,11 +99,7 @@ final class GroupStatements {
             }
             case 10, 11, 12 -> subgroupOperation(scope);
             case 13 -> {
-                if (nests)
-                    block(
-                            "if (item.subgroup().any(" + varying(scope).condition(1) + "))",
-                            apart(scope),
-                            Company.SUBGROUP);
+                if (nests) block("if (" + ofSubgroup(scope) + ")", apart(scope), Company.SUBGROUP);
                 else subgroupOperation(scope);
             }
             case 14, 15, 16 -> {
@@ -95,8 +109,19 @@ final class GroupStatements {
             case 17 -> line(helpers.isEmpty() ? "item.barrier();" : "hash = " + dice.pick(helpers) + ";");
             case 18 -> {
                 // Those that stay out wait at the barrier, so they are no members.
-                block("if " + varying(scope).condition(1), apart(scope), Company.SUBGROUP);
+                block("if " + condition(scope), apart(scope), Company.SUBGROUP);
                 line("item.barrier();");
+            }
+            case 19 -> {
+                String pair = dice.name("pair");
+                line("Pair %s = new Pair(%s, hash);"
+                        .formatted(pair, varying(scope).of(FLOAT, 1)));
+                scope.variables.add(new Variable(pair + ".part()", FLOAT, false, false));
+                scope.variables.add(new Variable(pair + ".whole()", Primitive.LONG, false, false));
+            }
+            case 20 -> {
+                if (nests) selection(scope);
+                else readShared(scope);
             }
             default -> {
                 if (nests) control(scope, true, company);
@@ -188,6 +213,74 @@ final class GroupStatements {
                             .formatted(value));
     }
 
+    private void ownArrays(Scope scope) {
+        String value = varying(scope).of(INT, 1);
+        String index = "(" + new Expressions(dice, scope, dice.oneIn(2)).of(INT, 1) + " >>> 1) % ";
+        if (dice.oneIn(2)) {
+            line("own[%sown.length] += %s;".formatted(index, value));
+            declare(scope, INT, false, "own[l % own.length]");
+        } else {
+            line("quads[4 * i + %s4] ^= l;".formatted(index));
+            line(
+                    "new Int4(Int4.load(quads, 4 * i).w(), %s, quads[4 * i + 1], quads[4 * i] + quads[4 * i + 2]).store(quads, 4 * i);"
+                            .formatted(value));
+        }
+    }
+
+    /** Often one of the tests that the compiler may know to pick whole subgroups, or that only look as if they did. */
+    private String condition(Scope scope) {
+        if (dice.oneIn(2)) return varying(scope).condition(1);
+        String position =
+                dice.pick("l", "i", "item.localX()", "item.globalX()", "item.localY()", "(l + 8 * g)", "(l + 4)");
+        return "("
+                + dice.pick(
+                                "# < @",
+                                "# <= @",
+                                "# >= @",
+                                "# > @",
+                                "(# & @) == 0",
+                                "(# & -@) == @",
+                                "(# >> 3) == 1",
+                                "(# >>> 4) != 1",
+                                "# / @ == 0")
+                        .replace("#", position)
+                        .replace("@", dice.pick("2", "4", "8", "12", "16", "32"))
+                + ")";
+    }
+
+    private String ofSubgroup(Scope scope) {
+        return switch (dice.below(3)) {
+            case 0 -> "item.subgroup().id() " + dice.pick("== 0", "% 2 == 1", "< 2");
+            case 1 -> "item.subgroup().any(" + condition(scope) + ")";
+            default -> "item.subgroup().all(" + condition(scope) + ")";
+        };
+    }
+
+    private void selection(Scope scope) {
+        line("switch (" + new Expressions(dice, scope, true).of(INT, 1) + " + g & 3) {");
+        for (String label : List.of("case 0:", "case 2:", "default:")) {
+            block(label, scope.nested(), Company.GROUP);
+            if (dice.oneIn(2)) line("break;");
+        }
+        line("}");
+    }
+
+    /** The kernel's last loop or branch, which is for the items that have not gone on to their end. */
+    private void thinOut(Scope scope) {
+        budget = 3;
+        String j = dice.name("j");
+        String loop = "for (int %s = %s & 3; %1$s > 0; %1$s--)"
+                .formatted(j, varying(scope).of(INT, 1));
+        block(dice.oneIn(2) ? loop : "if " + condition(scope), withoutUniforms(scope), Company.GROUP);
+    }
+
+    /** A scope whose uniform variables cannot be changed, since some items would miss that. */
+    private static Scope withoutUniforms(Scope scope) {
+        Scope inner = scope.nested();
+        inner.variables.replaceAll(v -> new Variable(v.name(), v.type(), v.assignable() && !v.uniform(), v.uniform()));
+        return inner;
+    }
+
     private void subgroupOperation(Scope scope) {
         Primitive type = dice.type("IILFD");
         String value = varying(scope).of(type, 1);
@@ -227,7 +320,7 @@ final class GroupStatements {
         Expressions tests = new Expressions(dice, scope, uniform);
         Scope inner = uniform ? scope.nested() : apart(scope);
         if (dice.oneIn(2)) {
-            block("if " + tests.condition(1 + dice.below(2)), inner.nested(), company);
+            block("if " + (uniform ? tests.condition(1 + dice.below(2)) : condition(scope)), inner.nested(), company);
             if (dice.oneIn(2)) block("else", inner, company);
             return;
         }

@@ -9,6 +9,7 @@ import dev.gatun.conformance.Concurrently;
 import dev.gatun.conformance.DeviceSuite;
 import dev.gatun.conformance.SourceLoader;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -50,12 +51,22 @@ class RandomGroupTest extends DeviceSuite {
         });
     }
 
+    /** After a fault, nothing says which items ran. */
+    private static Object[] outcome(Method run, Inputs inputs) {
+        try {
+            return (Object[]) SourceLoader.call(run, inputs);
+        } catch (IllegalStateException e) {
+            if (!GroupStatements.FAULT.isInstance(e.getCause().getCause())) throw e;
+            return new Object[] {GroupStatements.FAULT};
+        }
+    }
+
     private void check(SourceLoader loader, Device jvm, long seed) throws ClassNotFoundException, IOException {
         var run = loader.method(GroupSource.className(seed), "run");
         for (int k = 0; k < LAUNCHES; k++) {
             try (Inputs inputs = new Inputs(device, seed * LAUNCHES + k);
                     Inputs twin = new Inputs(jvm, seed * LAUNCHES + k)) {
-                assertArrayEquals((Object[]) SourceLoader.call(run, twin), (Object[]) SourceLoader.call(run, inputs));
+                assertArrayEquals(outcome(run, twin), outcome(run, inputs));
             } catch (AssertionError | IllegalStateException e) {
                 Throwable cause =
                         e instanceof IllegalStateException ? e.getCause().getCause() : e;

@@ -1,6 +1,7 @@
 package dev.gatun;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.gatun.jit.ir.Block;
@@ -39,6 +40,22 @@ class ConstantCodeTest {
                 .filter(op -> op.accessesMemory() || op == Op.SELECT)
                 .toList();
         assertEquals(List.of(Op.LOAD, Op.STORE), accesses);
+    }
+
+    @Test
+    void anArrayWhoseIndexStaysUnknownGoesToMemory() {
+        Constant<Integer> bins = Constant.of(32);
+        int[] values = {5, 31, 5, 7};
+        try (Device device = new Device(backend)) {
+            device.forEach(1, i -> {
+                int[] counts = new int[bins.get()];
+                for (int value : values) counts[value]++;
+                values[i] = counts[values[i]];
+            });
+        }
+        assertEquals(2, values[0]);
+        assertEquals(128, loaded.getFirst().privateBytes());
+        assertFalse(loaded.getFirst().has(Op.SELECT));
     }
 
     @Test

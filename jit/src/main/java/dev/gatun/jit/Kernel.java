@@ -12,6 +12,7 @@ import dev.gatun.jit.lift.FaultSite;
 import dev.gatun.jit.lift.Intrinsics;
 import dev.gatun.jit.lift.Lifted;
 import dev.gatun.jit.lift.Lifter;
+import dev.gatun.jit.lift.Refusal;
 import dev.gatun.jit.lift.SharedMemory;
 import dev.gatun.jit.opt.HoistToHost;
 import dev.gatun.jit.opt.Optimiser;
@@ -57,7 +58,15 @@ public final class Kernel {
             Setting setting,
             Intrinsics intrinsics,
             Predicate<AccessibleObject> opener) {
-        return new Kernel(Lifter.lift(body, kernelInterface, setting, intrinsics, opener));
+        Kernel kernel = new Kernel(Lifter.lift(body, kernelInterface, setting, intrinsics, opener, Set.of()));
+        Set<Object> inMemory = kernel.lifted.indexed().stillChosenFrom(kernel.lifted.function());
+        if (inMemory.isEmpty()) return kernel;
+        try {
+            return new Kernel(Lifter.lift(body, kernelInterface, setting, intrinsics, opener, inMemory));
+        } catch (Refusal _) {
+            // An array in memory cannot do all that one in registers can.
+            return kernel;
+        }
     }
 
     public String name() {

@@ -106,7 +106,12 @@ public final class Oracle {
     private static boolean alike(Throwable jvm, Throwable thrown) {
         boolean anyMessage = jvm instanceof NullPointerException || jvm.getStackTrace().length == 0;
         return jvm.getClass() == thrown.getClass()
-                && (anyMessage || Objects.equals(jvm.getMessage(), thrown.getMessage()));
+                && (anyMessage || message(jvm).equals(message(thrown)));
+    }
+
+    /** Without what tells a segment from its twin. */
+    private static String message(Throwable thrown) {
+        return String.valueOf(thrown.getMessage()).replaceAll("heapBase: [^,]*,|address: 0x\\w+", "");
     }
 
     private void requireEqual(List<Object> actual, Set<Cell> skipped) {

@@ -30,6 +30,7 @@ final class Expressions {
 
     String of(Primitive type, int depth) {
         if (depth <= 0 || dice.oneIn(6)) return leaf(type);
+        if (scope.hasObjects && !uniform && dice.oneIn(6)) return new References(dice, scope).number(type, depth - 1);
         if (dice.oneIn(8)) return load(type, depth - 1);
         if (!uniform && !scope.callees.isEmpty() && dice.oneIn(10)) return call(type, depth - 1);
         if (!uniform && dice.oneIn(25)) return assignment(type, depth - 1);

@@ -3,6 +3,8 @@ package dev.gatun.random;
 import dev.gatun.Device;
 import dev.gatun.conformance.Primitive;
 import dev.gatun.conformance.Samples;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,6 +33,11 @@ public final class Inputs implements AutoCloseable {
 
     public int between(String name, int low, int high) {
         return note(name, any.between(low, high));
+    }
+
+    /** A copy in native memory, which is aligned for any element but not for a vector. */
+    public static MemorySegment offHeap(MemorySegment values) {
+        return Arena.ofAuto().allocate(values.byteSize() + 8, 16).asSlice(8).copyFrom(values);
     }
 
     /** Closes a device array when these inputs are closed. */

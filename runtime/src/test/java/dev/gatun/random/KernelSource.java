@@ -31,6 +31,7 @@ final class KernelSource {
         dice = new Dice(seed);
         mayFault = dice.oneIn(8);
         size = dice.pick(SIZES);
+        scope.hasObjects = seed % 2 != 0;
     }
 
     static String className(long seed) {
@@ -46,6 +47,7 @@ final class KernelSource {
         scope.variables.add(new Variable("i", INT, false, false));
         String launch = range();
         setUp.append("int[] p = in.any.permutation(n);\nlong[] result = in.any.longs(n);\n");
+        if (scope.hasObjects) setUp.append(References.SET_UP);
         for (int k = dice.below(size < 6 ? 2 : 5); k >= 0; k--) buffer("");
         for (int k = dice.below(size < 6 ? 1 : 3); k >= 0; k--) buffer(dice.pick(LAYOUTS));
         for (int k = dice.below(4); k >= 0; k--) captured();
@@ -53,9 +55,14 @@ final class KernelSource {
         String body = new Statements(dice, size, mayFault, _ -> "result[i] = hash;\nreturn;").body(scope);
         setUp.append("return ").append(launch).append(body.indent(4)).append("});\n");
         return """
+                import static dev.gatun.random.Things.*;
+
                 import dev.gatun.*;
                 import dev.gatun.conformance.*;
                 import dev.gatun.random.Inputs;
+                import dev.gatun.random.Things;
+                import java.lang.foreign.*;
+                import java.util.*;
 
                 public final class %s {
                     public static Launch launch(Inputs in) {
@@ -89,11 +96,22 @@ final class KernelSource {
     private void buffer(String layout) {
         Primitive element = dice.type();
         boolean onDevice = element != BOOLEAN && element != CHAR && dice.oneIn(3);
-        Buffer buffer = new Buffer(dice.name(layout.isEmpty() ? "in" : "out"), element, onDevice, layout);
+        Scope.Storage storage = onDevice ? Scope.Storage.DEVICE : Scope.Storage.JAVA;
+        if (scope.hasObjects && dice.oneIn(2)) {
+            // Segments are compared as bytes, which would show the payloads of NaNs.
+            boolean fits = element != BOOLEAN && (layout.isEmpty() || !element.floating());
+            storage = fits && dice.oneIn(2) ? Scope.Storage.SEGMENT : Scope.Storage.ROWS;
+        }
+        Buffer buffer = new Buffer(dice.name(layout.isEmpty() ? "in" : "out"), element, storage, layout);
         String length = buffer.output() ? "2 * n + " + dice.below(3) : "3 * n + " + (16 + dice.below(4));
         String array = "in.any.%ss(%s)".formatted(element, length);
-        if (onDevice) array = "in.own(in.device.%ss(%s))".formatted(element, array);
-        setUp.append("%s %s = %s;\n".formatted(buffer.type(), buffer.name(), array));
+        String value = switch (storage) {
+            case JAVA -> array;
+            case DEVICE -> "in.own(in.device.%ss(%s))".formatted(element, array);
+            case ROWS -> "{%s, %1$s, null};\n%s[2] = %2$s[0]".formatted(array, buffer.name());
+            case SEGMENT -> dice.pick("%s", "Inputs.offHeap(%s)").formatted("MemorySegment.ofArray(" + array + ")");
+        };
+        setUp.append("%s %s = %s;\n".formatted(buffer.type(), buffer.name(), value));
         scope.buffers.add(buffer);
     }
 
@@ -103,6 +121,11 @@ final class KernelSource {
         String value = type == INT && dice.oneIn(2)
                 ? "in.between(\"%s\", -3, 12)".formatted(name)
                 : "(%s) in.value(\"%s\", Primitive.%s)".formatted(type, name, type.name());
+        if (scope.hasObjects && dice.oneIn(2)) {
+            setUp.append("var %s = Constant.of(%s);\n".formatted(name, value));
+            scope.variables.add(new Variable("((%s) %s.get())".formatted(type, name), type, false, true));
+            return;
+        }
         setUp.append("%s %s = %s;\n".formatted(type, name, value));
         scope.variables.add(new Variable(name, type, false, true));
     }

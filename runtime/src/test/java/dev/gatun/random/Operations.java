@@ -80,7 +80,7 @@ final class Operations {
     }
 
     /** Semicolons and line ends part the rows, so @ stands for a semicolon inside one. */
-    private static List<String> rows(String table) {
+    static List<String> rows(String table) {
         return Stream.of(table.strip().split("[;\n]"))
                 .map(row -> row.strip().replace('@', ';'))
                 .toList();

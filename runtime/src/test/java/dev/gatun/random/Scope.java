@@ -13,31 +13,66 @@ final class Scope {
     /** A variable is uniform if it is only given values that are the same for all items. */
     record Variable(String name, Primitive type, boolean assignable, boolean uniform) {}
 
+    /** Where a buffer's elements are. Of three rows, each item uses one, and the first and the last are one array. */
+    enum Storage {
+        JAVA,
+        DEVICE,
+        ROWS,
+        SEGMENT
+    }
+
     /**
-     * A Java or device array. An input has at least {@code 3 * n + 16} elements and is never written. An output has a
+     * An array of any kind. An input has at least {@code 3 * n + 16} elements and is never written. An output has a
      * layout, which gives the index of an item's own cell 0 or 1.
      */
-    record Buffer(String name, Primitive element, boolean onDevice, String layout) {
+    record Buffer(String name, Primitive element, Storage storage, String layout) {
+        boolean onDevice() {
+            return storage == Storage.DEVICE;
+        }
+
         boolean output() {
             return !layout.isEmpty();
         }
 
         String type() {
             String keyword = element.toString();
-            if (!onDevice) return keyword + "[]";
-            return keyword.substring(0, 1).toUpperCase(Locale.ROOT) + keyword.substring(1) + "Array";
+            return switch (storage) {
+                case JAVA -> keyword + "[]";
+                case DEVICE -> keyword.substring(0, 1).toUpperCase(Locale.ROOT) + keyword.substring(1) + "Array";
+                case ROWS -> keyword + "[][]";
+                case SEGMENT -> "MemorySegment";
+            };
         }
 
         String length() {
-            return onDevice ? "(int) " + name + ".length()" : name + ".length";
+            return switch (storage) {
+                case JAVA -> name + ".length";
+                case DEVICE -> "(int) " + name + ".length()";
+                case ROWS -> name + "[1].length";
+                case SEGMENT -> "(int) (" + name + ".byteSize() / " + valueLayout() + ".byteSize())";
+            };
         }
 
         String load(String index) {
-            return onDevice ? name + ".get(" + index + ")" : name + "[" + index + "]";
+            return switch (storage) {
+                case JAVA -> name + "[" + index + "]";
+                case DEVICE -> name + ".get(" + index + ")";
+                case ROWS -> name + "[i % 3][" + index + "]";
+                case SEGMENT -> name + ".getAtIndex(" + valueLayout() + ", " + index + ")";
+            };
         }
 
+        /** A segment is written by offset, and read by index. */
         String store(String index, String value) {
-            return onDevice ? name + ".set(" + index + ", " + value + ");" : load(index) + " = " + value + ";";
+            return switch (storage) {
+                case JAVA, ROWS -> load(index) + " = " + value + ";";
+                case DEVICE -> name + ".set(" + index + ", " + value + ");";
+                case SEGMENT -> "%s.set(%s, %2$s.byteSize() * (%s), %s);".formatted(name, valueLayout(), index, value);
+            };
+        }
+
+        private String valueLayout() {
+            return "ValueLayout.JAVA_" + element.name();
         }
     }
 
@@ -52,8 +87,15 @@ final class Scope {
     final List<Callee> callees = new ArrayList<>();
     final List<Label> labels = new ArrayList<>();
 
+    final List<References.Reference> references = new ArrayList<>();
+
+    /** Whether the code may use objects, and name what {@link References#SET_UP} declares. */
+    boolean hasObjects;
+
     Scope nested() {
         Scope inner = new Scope();
+        inner.hasObjects = hasObjects;
+        inner.references.addAll(references);
         inner.variables.addAll(variables);
         inner.buffers.addAll(buffers);
         inner.callees.addAll(callees);

@@ -41,10 +41,13 @@ final class Statements {
     String body(Scope scope) {
         line(dice.pick("int", "long") + " hash = 1;");
         int inherited = scope.variables.size();
+        for (int k = scope.hasObjects ? dice.below(4) : -1; k >= 0; k--)
+            line(new References(dice, scope).declaration());
         if (!scope.callees.isEmpty()) declare(scope, LONG, false, varying(scope).call(LONG, 1));
         while (budget > 0) statement(scope);
         if (mayFault) hazard(scope);
         foldAssigned(scope, inherited);
+        scope.references.forEach(variable -> line(References.fold(variable)));
         line(exit.apply(scope));
         return text.toString();
     }
@@ -52,6 +55,7 @@ final class Statements {
     private void statement(Scope scope) {
         budget--;
         if (mayFault && dice.oneIn(8)) hazard(scope);
+        if (scope.hasObjects && dice.oneIn(2)) line(new References(dice, scope).statement());
         switch (dice.below(budget > 0 && indent < 6 ? 20 : 12)) {
             case 0, 1, 2, 3 -> declaration(scope);
             case 4, 5, 6, 7 -> assignment(scope);
@@ -115,7 +119,8 @@ final class Statements {
         Buffer output = dice.pick(scope.buffers(true));
         Expressions values = varying(scope);
         String cell = values.ownCell(output);
-        if (output.onDevice()) line(output.store(cell, values.of(output.element(), depth())));
+        if (output.onDevice() || output.storage() == Scope.Storage.SEGMENT)
+            line(output.store(cell, values.of(output.element(), depth())));
         else line(update(output.load(cell), output.element(), values));
     }
 
@@ -212,6 +217,10 @@ final class Statements {
 
     /** A statement that throws for some inputs. */
     private void hazard(Scope scope) {
+        if (scope.hasObjects && dice.oneIn(2)) {
+            line(new References(dice, scope).hazard());
+            return;
+        }
         Expressions values = any(scope);
         Buffer input = dice.pick(scope.buffers(false));
         String number = values.of(INT, 1);

@@ -9,5 +9,7 @@ import java.util.Set;
  *
  * @param faults what each check's site stands for
  * @param classes the classes that the other parts keep alive
+ * @param indexed the local arrays that are in registers, and might be in memory
  */
-public record Lifted(Function function, Shape shape, List<FaultSite> faults, Set<Class<?>> classes) {}
+public record Lifted(
+        Function function, Shape shape, List<FaultSite> faults, Set<Class<?>> classes, IndexedArrays indexed) {}

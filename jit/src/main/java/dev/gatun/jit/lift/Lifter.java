@@ -55,6 +55,7 @@ public final class Lifter {
     private final Locals locals;
     private final Messages messages;
     private final Unifier unifier;
+    private final IndexedArrays indexed;
     private final Set<Class<?>> classes = new HashSet<>();
     private final List<FaultSite> faults = new ArrayList<>();
     private final StoredArrays stored = new StoredArrays(this);
@@ -67,7 +68,13 @@ public final class Lifter {
     private @Nullable Position widenedAt;
 
     private Lifter(
-            Object body, Setting setting, Intrinsics intrinsics, Predicate<AccessibleObject> opener, boolean unify) {
+            Object body,
+            Setting setting,
+            Intrinsics intrinsics,
+            Predicate<AccessibleObject> opener,
+            Set<Object> inMemory,
+            boolean unify) {
+        indexed = new IndexedArrays(inMemory);
         this.intrinsics = intrinsics;
         unifier = new Unifier(this, unify);
         this.opener = opener;
@@ -80,21 +87,26 @@ public final class Lifter {
         classes.add(body.getClass());
     }
 
-    /** Lifts the abstract method of {@code kernelInterface}, which takes an item or its coordinates, or throws a {@link Refusal}. */
+    /**
+     * Lifts the abstract method of {@code kernelInterface}, which takes an item or its coordinates, or throws a {@link Refusal}.
+     *
+     * @param inMemory what {@link IndexedArrays} found in an earlier lift, or nothing
+     */
     public static Lifted lift(
             Object body,
             Class<?> kernelInterface,
             Setting setting,
             Intrinsics intrinsics,
-            Predicate<AccessibleObject> opener) {
-        Lifter lifter = new Lifter(body, setting, intrinsics, opener, true);
+            Predicate<AccessibleObject> opener,
+            Set<Object> inMemory) {
+        Lifter lifter = new Lifter(body, setting, intrinsics, opener, inMemory, true);
         try {
             try {
                 return lifter.lift(entry(kernelInterface), setting);
             } catch (Refusal refusal) {
                 if (!lifter.unifier.wasUsed()) throw refusal;
             }
-            lifter = new Lifter(body, setting, intrinsics, opener, false);
+            lifter = new Lifter(body, setting, intrinsics, opener, inMemory, false);
             return lifter.lift(entry(kernelInterface), setting);
         } catch (NoClassDefFoundError | TypeNotPresentException e) {
             Refusal refusal = Refusal.because(
@@ -148,7 +160,8 @@ public final class Lifter {
             }
             if (widenedAt == null) {
                 function.tables().addAll(captures.tables());
-                return new Lifted(function, captures.shape(), List.copyOf(faults), Set.copyOf(classes));
+                indexed.forgetTargets();
+                return new Lifted(function, captures.shape(), List.copyOf(faults), Set.copyOf(classes), indexed);
             }
         }
         throw Refusal.of(
@@ -187,6 +200,10 @@ public final class Lifter {
 
     Primitives primitives() {
         return primitives;
+    }
+
+    IndexedArrays indexed() {
+        return indexed;
     }
 
     Unifier unifier() {

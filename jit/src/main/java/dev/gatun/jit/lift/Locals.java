@@ -68,7 +68,9 @@ final class Locals {
         }
         lifter.check(
                 lifter.builder().op(Op.LE, lifter.builder().i32(0), length), FaultSite.Builtin.NEGATIVE_LENGTH, length);
-        if (length.immediate() > MOST_ELEMENTS) {
+        IndexedArrays indexed = lifter.indexed();
+        if (length.immediate() > MOST_ELEMENTS
+                || indexed.belongsInMemory(lifter.position(), type, (int) length.immediate())) {
             if (type.getComponentType().isPrimitive())
                 return lifter.stored().local(path, type, (int) length.immediate());
             throw lifter.refuse(
@@ -84,7 +86,9 @@ final class Locals {
                             ? zero(component)
                             : array(path.through(k), component, lengths.subList(1, lengths.size())));
         }
-        return make(path, new Layout.Elements(type, elements.size()), elements);
+        Value.Ref array = make(path, new Layout.Elements(type, elements.size()), elements);
+        indexed.noteMade(array.targets().getFirst(), lifter.position(), elements.size());
+        return array;
     }
 
     /** Writes a field of whichever local target the reference points to. */
@@ -97,6 +101,7 @@ final class Locals {
     Value load(Value.Ref array, Node index) {
         Builder b = lifter.builder();
         return array.chooseValue(b, target -> {
+            lifter.indexed().noteIndexed(target, lifter.position());
             List<Value> elements = lifter.heap().fields(target);
             Value chosen = elements.isEmpty() ? zero(target.type().getComponentType()) : elements.getLast();
             for (int k = elements.size() - 2; k >= 0; k--)
@@ -108,6 +113,7 @@ final class Locals {
     void store(Value.Ref array, Node index, Value value) {
         Builder b = lifter.builder();
         for (Target target : array.targets()) {
+            lifter.indexed().noteIndexed(target, lifter.position());
             Node chosen = array.is(b, target);
             if (value instanceof Value.Ref ref) {
                 Node fits = lifter.accesses().fits(ref, target.type().getComponentType());

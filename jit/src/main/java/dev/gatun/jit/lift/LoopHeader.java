@@ -74,6 +74,10 @@ final class LoopHeader {
             entry.add(initial == null ? b.constant(guess.type(), 0) : initial.carrierAmong(b, guess.targets()));
             Value parameter = Value.of(block.addParameter(guess.type()), guess.targets());
             places.add(place);
+            // A carried object without fields has no place of its own.
+            for (Target target : guess.targets()) {
+                if (target.carried && !heap.has(target)) carried.putIfAbsent(target, new ArrayList<>());
+            }
             if (object == null || heap.has(object)) before.set(place, parameter);
             else carried.computeIfAbsent(object, _ -> new ArrayList<>()).add(parameter);
         }

@@ -131,7 +131,7 @@ final class GroupSource {
     }
 
     private void input() {
-        Buffer input = new Buffer(dice.name("in"), dice.type(), false, "");
+        Buffer input = new Buffer(dice.name("in"), dice.type(), Scope.Storage.JAVA, "");
         setUp.append("%s %s = in.any.%ss(3 * n + 16);\n".formatted(input.type(), input.name(), input.element()));
         scope.buffers.add(input);
         parameters.add(input.type() + " " + input.name());
@@ -140,14 +140,18 @@ final class GroupSource {
     /** A shared array with a cell for each item. */
     private void tile() {
         Buffer tile = new Buffer(
-                dice.name("tile"), dice.type("BSIILFFD"), false, dice.pick("#", "#", "item.groupSize() - 1 - (#)"));
+                dice.name("tile"),
+                dice.type("BSIILFFD"),
+                Scope.Storage.JAVA,
+                dice.pick("#", "#", "item.groupSize() - 1 - (#)"));
         declareShared(tile, dice.pick("item.groupSize()", "items", "items + 3", "100"));
         tiles.add(tile);
     }
 
     private void counters(boolean shared) {
         Primitive type = dice.type("IILFD");
-        Buffer cells = new Buffer(dice.name("cells"), type, !shared && dice.oneIn(2), "");
+        Buffer cells = new Buffer(
+                dice.name("cells"), type, !shared && dice.oneIn(2) ? Scope.Storage.DEVICE : Scope.Storage.JAVA, "");
         if (shared) {
             declareShared(cells, "4");
         } else {

@@ -1,17 +1,21 @@
 package dev.gatun;
 
 import dev.gatun.jit.ir.Element;
-import dev.gatun.jit.ir.Space;
 import dev.gatun.runtime.backend.Backend;
 import dev.gatun.runtime.backend.Groups;
 import dev.gatun.runtime.launch.Allocation;
 import dev.gatun.runtime.launch.Cleanup;
 import dev.gatun.runtime.launch.Launcher;
+import dev.gatun.runtime.launch.Sink;
+import dev.gatun.runtime.stream.Script;
+import dev.gatun.runtime.stream.Stream;
 import java.lang.ref.Cleaner;
-import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A processor that runs kernels, with its memory. The {@linkplain dev.gatun package's page} is the introduction.
@@ -37,12 +41,12 @@ import java.util.Objects;
  * counts as writing every Java array that it captures directly, and a launch from inside a kernel does not wait for a
  * turn.
  */
-public final class Device implements AutoCloseable {
-    private static final KernelOption[] NO_OPTIONS = {};
+public final class Device extends LaunchTarget implements AutoCloseable {
 
     private final Backend backend;
     private final Launcher launcher;
     private final Cleaner.Cleanable cleanable;
+    private final AtomicReference<@Nullable DeviceStream> defaultStream = new AtomicReference<>();
 
     Device(Backend backend) {
         this.backend = backend;
@@ -135,171 +139,68 @@ public final class Device implements AutoCloseable {
     }
 
     /**
-     * <a href="#launches">Launches</a> a kernel over the indices from 0 to {@code n - 1}, and waits for it.
+     * {@return a new stream, whose work runs in order and beside that of other streams}
      *
-     * @param n the number of items
-     * @param kernel what to do for each item
-     * @throws IllegalArgumentException if {@code n} is negative or above {@link Integer#MAX_VALUE}, or the kernel uses an array of another device
-     * @throws IllegalStateException if this device, or an array that the kernel uses, is closed
-     * @throws KernelCompileException if the kernel cannot be compiled
+     * @throws IllegalStateException if this device is closed
      * @throws DeviceException if the device fails
      */
-    public void forEach(long n, IndexKernel kernel) {
-        forEach(n, kernel, NO_OPTIONS);
+    public DeviceStream newStream() {
+        return new DeviceStream(this, launcher.newStream(), true);
     }
 
     /**
-     * <a href="#launches">Launches</a> a kernel over the indices from 0 to {@code n - 1} with options, and waits for it.
+     * {@return the one stream that this device has of its own accord} It stays open as long as the device. Blocking calls
+     * do not wait for its work, and its faults are not theirs.
      *
-     * @param n the number of items
-     * @param kernel what to do for each item
-     * @param options what the compiler may give up for speed
-     * @throws IllegalArgumentException if {@code n} is negative or above {@link Integer#MAX_VALUE}, or the kernel uses an array of another device
-     * @throws IllegalStateException if this device, or an array that the kernel uses, is closed
-     * @throws KernelCompileException if the kernel cannot be compiled
-     * @throws DeviceException if the device fails
+     * @throws IllegalStateException if this device is closed
      */
-    public void forEach(long n, IndexKernel kernel, KernelOption... options) {
-        if (n > Integer.MAX_VALUE) {
-            throw new IllegalArgumentException(n + " items are too many for an int index: use forEachLong");
+    public DeviceStream defaultStream() {
+        DeviceStream stream = defaultStream.get();
+        if (stream != null && launcher.isOpen()) {
+            return stream;
         }
-        run(kernel, Space.LINE, notNegative("number of items", n), 1, 1, options);
-    }
-
-    /**
-     * <a href="#launches">Launches</a> a kernel over a rectangle, and waits for it.
-     *
-     * @param width the number of columns; neighbours in memory should be neighbours in a row
-     * @param height the number of rows
-     * @param kernel what to do for each item
-     * @throws IllegalArgumentException if an extent is negative or above {@link Integer#MAX_VALUE}, or the kernel uses an array of another device
-     * @throws IllegalStateException if this device, or an array that the kernel uses, is closed
-     * @throws KernelCompileException if the kernel cannot be compiled
-     * @throws DeviceException if the device fails
-     */
-    public void forEach(long width, long height, IndexKernel2D kernel) {
-        forEach(width, height, kernel, NO_OPTIONS);
-    }
-
-    /**
-     * <a href="#launches">Launches</a> a kernel over a rectangle with options, and waits for it.
-     *
-     * @param width the number of columns; neighbours in memory should be neighbours in a row
-     * @param height the number of rows
-     * @param kernel what to do for each item
-     * @param options what the compiler may give up for speed
-     * @throws IllegalArgumentException if an extent is negative or above {@link Integer#MAX_VALUE}, or the kernel uses an array of another device
-     * @throws IllegalStateException if this device, or an array that the kernel uses, is closed
-     * @throws KernelCompileException if the kernel cannot be compiled
-     * @throws DeviceException if the device fails
-     */
-    public void forEach(long width, long height, IndexKernel2D kernel, KernelOption... options) {
-        run(kernel, Space.PLANE, intExtent("width", width), intExtent("height", height), 1, options);
-    }
-
-    /**
-     * <a href="#launches">Launches</a> a kernel over a box, and waits for it.
-     *
-     * @param width the number of columns; neighbours in memory should be neighbours in a row
-     * @param height the number of rows
-     * @param depth the number of layers
-     * @param kernel what to do for each item
-     * @throws IllegalArgumentException if an extent is negative or above {@link Integer#MAX_VALUE}, their product is above {@link Long#MAX_VALUE}, or the kernel uses an array of another device
-     * @throws IllegalStateException if this device, or an array that the kernel uses, is closed
-     * @throws KernelCompileException if the kernel cannot be compiled
-     * @throws DeviceException if the device fails
-     */
-    public void forEach(long width, long height, long depth, IndexKernel3D kernel) {
-        forEach(width, height, depth, kernel, NO_OPTIONS);
-    }
-
-    /**
-     * <a href="#launches">Launches</a> a kernel over a box with options, and waits for it.
-     *
-     * @param width the number of columns; neighbours in memory should be neighbours in a row
-     * @param height the number of rows
-     * @param depth the number of layers
-     * @param kernel what to do for each item
-     * @param options what the compiler may give up for speed
-     * @throws IllegalArgumentException if an extent is negative or above {@link Integer#MAX_VALUE}, their product is above {@link Long#MAX_VALUE}, or the kernel uses an array of another device
-     * @throws IllegalStateException if this device, or an array that the kernel uses, is closed
-     * @throws KernelCompileException if the kernel cannot be compiled
-     * @throws DeviceException if the device fails
-     */
-    public void forEach(long width, long height, long depth, IndexKernel3D kernel, KernelOption... options) {
-        long layer = intExtent("width", width) * intExtent("height", height);
-        if (intExtent("depth", depth) > 0 && layer > Long.MAX_VALUE / depth) {
-            throw new IllegalArgumentException(
-                    "A range of " + width + " x " + height + " x " + depth + " has more items than a long can count");
+        Stream made = launcher.newStream();
+        if (!defaultStream.compareAndSet(null, new DeviceStream(this, made, false))) {
+            made.close();
         }
-        run(kernel, Space.VOLUME, width, height, depth, options);
+        return Objects.requireNonNull(defaultStream.get());
     }
 
     /**
-     * <a href="#launches">Launches</a> a kernel over the {@code long} indices from 0 to {@code n - 1}, and waits for it.
+     * Records launches, copies and fills, to be {@linkplain DeviceStream#replay replayed} any number of times. The kernels
+     * are compiled now, and nothing runs.
      *
-     * @param n the number of items
-     * @param kernel what to do for each item
-     * @throws IllegalArgumentException if {@code n} is negative, or the kernel uses an array of another device
-     * @throws IllegalStateException if this device, or an array that the kernel uses, is closed
-     * @throws KernelCompileException if the kernel cannot be compiled
-     * @throws DeviceException if the device fails
-     */
-    public void forEachLong(long n, LongIndexKernel kernel) {
-        forEachLong(n, kernel, NO_OPTIONS);
-    }
-
-    /**
-     * <a href="#launches">Launches</a> a kernel over the {@code long} indices from 0 to {@code n - 1} with options, and waits for it.
+     * {@snippet :
+     * try (Recording step = device.record(stream -> {
+     *     stream.forEach(n, i -> v.set(i, v.get(i) + dt * force.get(i)));
+     *     stream.forEach(n, i -> x.set(i, x.get(i) + dt * v.get(i)));
+     * })) {
+     *     for (int k = 0; k < 1000; k++) stream.replay(step);
+     * }
+     * }
      *
-     * @param n the number of items
-     * @param kernel what to do for each item
-     * @param options what the compiler may give up for speed
-     * @throws IllegalArgumentException if {@code n} is negative, or the kernel uses an array of another device
-     * @throws IllegalStateException if this device, or an array that the kernel uses, is closed
-     * @throws KernelCompileException if the kernel cannot be compiled
-     * @throws DeviceException if the device fails
+     * @param work is called once, with a stream that only takes note of its work. That stream cannot wait, allocate or have
+     *     events, and is closed afterwards.
+     * @return the recording, which holds the memory of its arrays until it is closed
+     * @throws IllegalStateException if this device is closed
      */
-    public void forEachLong(long n, LongIndexKernel kernel, KernelOption... options) {
-        run(kernel, Space.LONG_LINE, notNegative("number of items", n), 1, 1, options);
-    }
-
-    /**
-     * <a href="#launches">Launches</a> a kernel over groups of items that can work together, and waits for it.
-     *
-     * @param grid the number of groups and the size of each
-     * @param kernel what to do for each item
-     * @throws IllegalArgumentException if a group has more than {@link #maxGroupSize()} items or needs more than {@link #maxSharedBytes()} of shared arrays, or the kernel uses an array of another device
-     * @throws IllegalStateException if this device, or an array that the kernel uses, is closed, or items wait for each other at different places
-     * @throws KernelCompileException if the kernel cannot be compiled
-     * @throws DeviceException if the device fails
-     */
-    public void launch(Grid grid, GroupKernel kernel) {
-        launch(grid, kernel, NO_OPTIONS);
-    }
-
-    /**
-     * <a href="#launches">Launches</a> a kernel over groups of items with options, and waits for it.
-     *
-     * @param grid the number of groups and the size of each
-     * @param kernel what to do for each item
-     * @param options what the compiler may give up for speed
-     * @throws IllegalArgumentException if a group has more than {@link #maxGroupSize()} items or needs more than {@link #maxSharedBytes()} of shared arrays, or the kernel uses an array of another device
-     * @throws IllegalStateException if this device, or an array that the kernel uses, is closed, or items wait for each other at different places
-     * @throws KernelCompileException if the kernel cannot be compiled
-     * @throws DeviceException if the device fails
-     */
-    public void launch(Grid grid, GroupKernel kernel, KernelOption... options) {
-        Groups groups = grid.groups();
-        if (groups.size() > maxGroupSize()) {
-            throw new IllegalArgumentException("A group of " + grid.describeSize()
-                    + " items is too large: the limit on " + name() + " is " + maxGroupSize());
-        }
+    public Recording record(Consumer<? super DeviceStream> work) {
+        Objects.requireNonNull(work, "work");
+        Script script = launcher.newScript();
         try {
-            launcher.launch(Objects.requireNonNull(kernel, "kernel"), groups, KernelOption.bits(options));
-        } finally {
-            Reference.reachabilityFence(this);
+            work.accept(new DeviceStream(this, script, false));
+            script.finish();
+            return new Recording(this, script);
+        } catch (Throwable thrown) {
+            script.close();
+            throw thrown;
         }
+    }
+
+    /** {@return this device} */
+    @Override
+    public Device device() {
+        return this;
     }
 
     /**
@@ -489,7 +390,7 @@ public final class Device implements AutoCloseable {
     }
 
     /**
-     * Refuses new work, waits for the launches that have begun, then closes this device's arrays and releases its code
+     * Refuses new work, waits for the launches that have begun and for the work of its streams, then closes this device's arrays and releases its code
      * and threads. Closing it again does nothing more. Called from inside a kernel on {@code jvm}, it does not wait.
      */
     @Override
@@ -505,13 +406,10 @@ public final class Device implements AutoCloseable {
         return name();
     }
 
-    private void run(Object kernel, Space space, long width, long height, long depth, KernelOption[] options) {
-        try {
-            launcher.forEach(
-                    Objects.requireNonNull(kernel, "kernel"), space, width, height, depth, KernelOption.bits(options));
-        } finally {
-            Reference.reachabilityFence(this);
-        }
+    @Override
+    @Nullable
+    Sink sink() {
+        return null;
     }
 
     Launcher launcher() {
@@ -530,19 +428,5 @@ public final class Device implements AutoCloseable {
             array.close();
             throw e;
         }
-    }
-
-    private static long intExtent(String what, long extent) {
-        if (extent > Integer.MAX_VALUE) {
-            throw new IllegalArgumentException("The " + what + " is too large for an int index: " + extent);
-        }
-        return notNegative(what, extent);
-    }
-
-    private static long notNegative(String what, long size) {
-        if (size < 0) {
-            throw new IllegalArgumentException("The " + what + " is negative: " + size);
-        }
-        return size;
     }
 }

@@ -106,6 +106,13 @@ public final class Arguments {
         return lifted.faults().get((int) faultRecord[0] - 1).explain(faultRecord, objects);
     }
 
+    /** The objects that {@link Kernel#explain} needs, in the given array if they fit. */
+    public @Nullable Object[] copyObjects(@Nullable Object[] room) {
+        if (room.length < objects.length) return objects.clone();
+        System.arraycopy(objects, 0, room, 0, objects.length);
+        return room;
+    }
+
     /** Lets go of the captured objects. */
     public void clear() {
         Arrays.fill(objects, null);

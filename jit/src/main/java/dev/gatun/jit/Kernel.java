@@ -96,6 +96,11 @@ public final class Kernel {
         return new Arguments(lifted, ranges.newRun(), sharedBytes);
     }
 
+    /** As {@link Arguments#explain}, for a launch whose arguments have gone on to another. */
+    public Throwable explain(long[] faultRecord, @Nullable Object[] objects) {
+        return lifted.faults().get((int) faultRecord[0] - 1).explain(faultRecord, objects);
+    }
+
     /** The code without the given checks, which are numbered as in {@link Arguments#proven}. */
     public Variant specialise(BitSet assumed) {
         Function function = Copier.copy(lifted.function());

@@ -1,5 +1,6 @@
 package dev.gatun.jit.ptx;
 
+import dev.gatun.jit.ir.FaultRecord;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Type;
 import java.util.List;
@@ -41,8 +42,22 @@ final class Faults {
             offset += Long.BYTES;
             Text.line(out, "st.global." + Text.name(type) + " [" + record + "+" + offset + "], " + stored);
         }
+        String ticket = text.word(out, Type.I64, PtxEmitter.TICKET_WORD);
+        Text.line(out, "st.global.u64 [" + record + "+" + Long.BYTES * FaultRecord.WORDS + "], " + ticket);
+        // The host may look while the kernel runs, and takes the site to mean that the rest is there.
+        Text.line(out, "membar.sys");
         Text.line(out, "st.global.u64 [" + record + "], " + (site + 1));
         Text.line(out, "ret");
+    }
+
+    /** The load is cached, since it only has to see what earlier kernels did. */
+    void skipAfterFault() {
+        String ticket = text.word(text.body, Type.I64, PtxEmitter.TICKET_WORD);
+        String queued = text.compute(Type.BOOL, "setp.ne.s64", ticket + ", 0");
+        String claimed = text.compute(Type.I32, "mov.s32", "0");
+        text.add("@" + queued + " ld.global.ca.u32 " + claimed + ", ["
+                + text.word(text.body, Type.I64, PtxEmitter.CLAIM_WORD) + "]");
+        text.add("@" + text.compute(Type.BOOL, "setp.ne.s32", claimed + ", 0") + " ret");
     }
 
     /** Writes {@link Op#FAULTED}. */

@@ -5,6 +5,7 @@ import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Region;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.Set;
 
 /**
  * Finds the accesses of a block that one instruction can make: two or four to neighbouring elements that start at a
- * multiple of their count. An array's own address is a multiple of 16 on a GPU.
+ * multiple of their count. Shared arrays start at a multiple of 16, and others do unless they are slices.
  */
 final class Neighbours {
     private static final int MOST_BYTES = 16;
@@ -22,7 +23,10 @@ final class Neighbours {
     private final Map<Node, List<Node>> led = new HashMap<>();
     private final Set<Node> merged = new HashSet<>();
 
-    Neighbours(Block block) {
+    private final boolean globalsAligned;
+
+    Neighbours(Block block, boolean globalsAligned) {
+        this.globalsAligned = globalsAligned;
         List<Node> window = new ArrayList<>();
         for (Node node : block.nodes()) {
             if (node.op().isPure()) continue;
@@ -39,6 +43,14 @@ final class Neighbours {
     /** The accesses to make in place of this one, by address. There are none if another makes this one too. */
     List<Node> at(Node access) {
         return led.getOrDefault(access, merged.contains(access) ? List.of() : List.of(access));
+    }
+
+    /** Adds the slots of the addresses whose alignment this relies on. */
+    void addSlots(BitSet slots) {
+        for (Node access : led.keySet()) {
+            if (access.region() == Region.GLOBAL)
+                slots.set((int) access.operand(0).immediate());
+        }
     }
 
     private static boolean isApart(List<Node> stores, Node store) {
@@ -66,8 +78,8 @@ final class Neighbours {
             rows.computeIfAbsent(row(access), _ -> new HashMap<>()).put(offset(access), access);
         // Loads are made where the first was, and stores where the last was.
         for (Node access : window.isEmpty() || window.getFirst().op() == Op.LOAD ? window : window.reversed()) {
-            boolean aligned =
-                    access.region() == Region.SHARED || access.operand(0).op() == Op.ADDRESS;
+            boolean aligned = access.region() == Region.SHARED
+                    || (globalsAligned && access.operand(0).op() == Op.ADDRESS);
             if (!aligned || merged.contains(access)) continue;
             Map<Long, Node> row = Objects.requireNonNull(rows.get(row(access)));
             int most = 1 << Math.min(2, access.operand(1).withoutOffset().lowZeros());

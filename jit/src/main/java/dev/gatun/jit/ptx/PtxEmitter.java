@@ -8,6 +8,7 @@ import dev.gatun.jit.ir.Position;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.ir.Type;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,12 +27,22 @@ public final class PtxEmitter {
     public static final int CLAIM_WORD = 0;
     public static final int RECORD_WORD = 1;
     public static final int ORIGIN_WORD = 2;
-    public static final int FIRST_SLOT_WORD = 5;
+    /**
+     * 0 for a launch that is waited for. A queued launch has a number here, which a fault writes after the {@link
+     * FaultRecord}, and does nothing if the claim word is set already.
+     */
+    public static final int TICKET_WORD = 5;
+
+    public static final int FIRST_SLOT_WORD = 6;
+
+    /** A module has labels that start like this if, and only if, its kernel can fault. */
+    public static final String FAULT_LABEL = "\n$fault";
 
     /** The size of a subgroup. */
     public static final int WARP = 32;
 
     private final Function function;
+    private final boolean aligned;
     private final Text text;
     private final Faults faults;
     private final Accesses accesses;
@@ -39,7 +50,8 @@ public final class PtxEmitter {
     private final Map<String, Integer> files = new LinkedHashMap<>();
     private String location = "";
 
-    private PtxEmitter(Function function) {
+    private PtxEmitter(Function function, boolean aligned) {
+        this.aligned = aligned;
         this.function = function;
         text = new Text(function.setting());
         faults = new Faults(text);
@@ -49,7 +61,21 @@ public final class PtxEmitter {
 
     /** The PTX module for a function whose blocks are in reverse postorder. The function is not changed. */
     public static String emit(Function function) {
-        return new PtxEmitter(function).module();
+        return new PtxEmitter(function, true).module();
+    }
+
+    /** The slots of the arrays that the code of {@link #emit} needs to start at a multiple of 16. */
+    public static int[] alignedSlots(Function function) {
+        BitSet slots = new BitSet();
+        for (Block block : function.blocks()) new Neighbours(block, true).addSlots(slots);
+        int[] numbers = new int[slots.cardinality()];
+        for (int k = 0, slot = -1; k < numbers.length; k++) numbers[k] = slot = slots.nextSetBit(slot + 1);
+        return numbers;
+    }
+
+    /** The module for arrays that may start anywhere. */
+    public static String emitUnaligned(Function function) {
+        return new PtxEmitter(function, false).module();
     }
 
     public static String entryName(Function function) {
@@ -58,6 +84,7 @@ public final class PtxEmitter {
 
     private String module() {
         boolean grouped = function.space() == Space.GRID;
+        faults.skipAfterFault();
         for (int k = 0; !grouped && k < function.space().dimensions(); k++) coordinate(k);
         for (Block block : function.blocks()) block(block);
         StringBuilder module = new StringBuilder(".version 6.0\n.target sm_" + text.target() + "\n.address_size 64\n");
@@ -109,7 +136,7 @@ public final class PtxEmitter {
 
     private void block(Block block) {
         text.mark(label(block));
-        Neighbours neighbours = new Neighbours(block);
+        Neighbours neighbours = new Neighbours(block, aligned);
         for (Node node : block.nodes()) {
             locate(node.position());
             switch (node.op()) {

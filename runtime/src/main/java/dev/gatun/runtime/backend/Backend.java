@@ -23,6 +23,10 @@ public sealed interface Backend permits CompiledBackend, JavaBackend {
     /** Returns memory that is already zero for every thread and channel. The size may be 0. */
     Buffer allocate(long bytes);
 
-    /** Called once, when all buffers, code and channels have been given back. Does not throw. */
+    default Queue newQueue() {
+        return new HostQueue(this);
+    }
+
+    /** Called once, when all queues, buffers, code and channels have been given back. Does not throw. */
     void close();
 }

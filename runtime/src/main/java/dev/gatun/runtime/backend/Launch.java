@@ -41,6 +41,21 @@ public final class Launch {
         this.slots = slots;
     }
 
+    /** Makes this an equal of a launch that has no array in place, with a parameter block of its own. */
+    void copy(Launch other) {
+        setRange(other.width, other.height, other.depth, other.itemCost, other.sharedBytes);
+        variant = other.variant;
+        int count = other.variant().slotCount();
+        if (slots.length < count) {
+            slots = new long[count];
+        }
+        System.arraycopy(other.slots, 0, slots, 0, count);
+    }
+
+    void forgetVariant() {
+        variant = null;
+    }
+
     /** Asks the back end to put a heap array's address, which only a downcall can know, into a slot. */
     public void addInPlace(MemorySegment array, int addressSlot) {
         inPlaceArrays[inPlaceCount] = array;

@@ -100,10 +100,10 @@ final class Context {
         }
     }
 
-    MemorySegment createEvent() {
+    MemorySegment createEvent(boolean timed) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(ValueLayout.ADDRESS);
-            int flags = Cuda.CU_EVENT_DISABLE_TIMING();
+            int flags = timed ? Cuda.CU_EVENT_DEFAULT() : Cuda.CU_EVENT_DISABLE_TIMING();
             enter();
             Driver.check("cuEventCreate", Cuda.cuEventCreate(out, flags));
             return out.get(ValueLayout.ADDRESS, 0);
@@ -195,6 +195,32 @@ final class Context {
         Driver.check("cuEventRecord", Cuda.cuEventRecord(event, stream));
     }
 
+    /** The event may be of another context. */
+    void queueWait(MemorySegment event, MemorySegment stream) {
+        enter();
+        Driver.check("cuStreamWaitEvent", Cuda.cuStreamWaitEvent(stream, event, 0));
+    }
+
+    boolean hasPassed(MemorySegment event) {
+        enter();
+        int result = Cuda.cuEventQuery(event);
+        if (result == Cuda.CUDA_ERROR_NOT_READY()) {
+            return false;
+        }
+        Driver.check("cuEventQuery", result);
+        return true;
+    }
+
+    /** Both events are timed, and have passed. */
+    float millisBetween(MemorySegment start, MemorySegment end) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment out = arena.allocate(ValueLayout.JAVA_FLOAT);
+            enter();
+            Driver.check("cuEventElapsedTime", Cuda.cuEventElapsedTime(out, start, end));
+            return out.get(ValueLayout.JAVA_FLOAT, 0);
+        }
+    }
+
     void awaitStream(MemorySegment stream) {
         if (Thread.currentThread().isVirtual()) {
             poll(stream, false);
@@ -238,18 +264,18 @@ final class Context {
         }
     }
 
-    private void enter() {
+    void enter() {
         Driver.check("cuCtxSetCurrent", Cuda.cuCtxSetCurrent(handle));
     }
 
-    private boolean tryEnter() {
+    boolean tryEnter() {
         int result = Cuda.cuCtxSetCurrent(handle);
         warn("cuCtxSetCurrent", result);
         return result == Driver.SUCCESS;
     }
 
     /** A driver that is shutting down with the process has freed everything already. */
-    private static void warn(String call, int result) {
+    static void warn(String call, int result) {
         if (result != Driver.SUCCESS && result != Cuda.CUDA_ERROR_DEINITIALIZED()) {
             Log.write(Level.WARNING, Driver.failure(call, result));
         }

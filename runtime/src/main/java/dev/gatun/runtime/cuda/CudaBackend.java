@@ -2,12 +2,12 @@ package dev.gatun.runtime.cuda;
 
 import dev.gatun.bindings.cuda.Cuda;
 import dev.gatun.jit.Variant;
-import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ptx.PtxEmitter;
 import dev.gatun.runtime.backend.Buffer;
 import dev.gatun.runtime.backend.Channel;
 import dev.gatun.runtime.backend.Code;
 import dev.gatun.runtime.backend.CompiledBackend;
+import dev.gatun.runtime.backend.Queue;
 
 /** One open {@code cuda:N} device. */
 final class CudaBackend implements CompiledBackend {
@@ -16,6 +16,8 @@ final class CudaBackend implements CompiledBackend {
     private final int maxSharedBytes;
     private final Context context;
     private final ChannelPool channels;
+    private final CudaMarkers markers;
+    private final CopyKernels copies;
 
     CudaBackend(String name, int ordinal) {
         this.name = name;
@@ -26,6 +28,8 @@ final class CudaBackend implements CompiledBackend {
                 Driver.attribute(device, Cuda.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN()));
         context = new Context(device);
         Driver.link();
+        markers = new CudaMarkers(context);
+        copies = new CopyKernels(context);
         channels = new ChannelPool(context, name, memoryBytes);
     }
 
@@ -46,9 +50,12 @@ final class CudaBackend implements CompiledBackend {
 
     @Override
     public Code load(Variant variant) {
-        Function function = variant.function();
-        int sharedBytes = function.sharedBytes() == Function.SIZED_AT_LAUNCH ? maxSharedBytes : function.sharedBytes();
-        return new CudaCode(context, PtxEmitter.emit(function), PtxEmitter.entryName(function), sharedBytes);
+        return new CudaCode(context, variant.function(), maxSharedBytes);
+    }
+
+    @Override
+    public Queue newQueue() {
+        return new CudaQueue(context, KernelStream.create(context, channels, 0), markers, copies);
     }
 
     @Override
@@ -68,6 +75,8 @@ final class CudaBackend implements CompiledBackend {
 
     @Override
     public void close() {
+        copies.close();
+        markers.close();
         channels.close();
         context.release();
     }

@@ -1,36 +1,83 @@
 package dev.gatun.runtime.cuda;
 
+import dev.gatun.jit.ir.Function;
+import dev.gatun.jit.ptx.PtxEmitter;
 import dev.gatun.runtime.backend.Code;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
-/** A loaded module with one kernel. */
+/** A loaded kernel. One that moves 16 bytes at once has a second form, which is loaded if an array is ever not aligned. */
 final class CudaCode implements Code {
     static final int USUAL_SHARED_BYTES = 48 << 10;
 
-    private final Context context;
-    private final MemorySegment module;
-    private final MemorySegment function;
+    private static final int ALIGNMENT = 16;
 
-    CudaCode(Context context, String ptx, String entryName, int sharedBytes) {
+    private record Loaded(MemorySegment module, MemorySegment function) {}
+
+    private final Context context;
+    private final String entryName;
+    private final int sharedBytes;
+    private final boolean canFault;
+    private final int[] alignedSlots;
+    private final String unalignedPtx;
+    private final Loaded usual;
+    private final AtomicReference<@Nullable Loaded> unaligned = new AtomicReference<>();
+
+    CudaCode(Context context, Function function, int maxSharedBytes) {
         this.context = context;
-        module = context.loadModule(ptx);
-        try {
-            function = context.function(module, entryName);
-            if (sharedBytes > USUAL_SHARED_BYTES) {
-                context.allowSharedBytes(function, sharedBytes);
-            }
-        } catch (RuntimeException | Error e) {
-            context.unloadModule(module);
-            throw e;
-        }
+        entryName = PtxEmitter.entryName(function);
+        sharedBytes = function.sharedBytes() == Function.SIZED_AT_LAUNCH ? maxSharedBytes : function.sharedBytes();
+        alignedSlots = PtxEmitter.alignedSlots(function);
+        unalignedPtx = alignedSlots.length == 0 ? "" : PtxEmitter.emitUnaligned(function);
+        String ptx = PtxEmitter.emit(function);
+        canFault = ptx.contains(PtxEmitter.FAULT_LABEL);
+        usual = load(ptx);
     }
 
-    MemorySegment function() {
-        return function;
+    /** The function for a launch with these slots. */
+    MemorySegment function(long[] slots) {
+        long addresses = 0;
+        for (int slot : alignedSlots) {
+            addresses |= slots[slot];
+        }
+        if (addresses % ALIGNMENT == 0) {
+            return usual.function();
+        }
+        if (unaligned.get() == null) {
+            Loaded loaded = load(unalignedPtx);
+            if (!unaligned.compareAndSet(null, loaded)) {
+                context.unloadModule(loaded.module());
+            }
+        }
+        return Objects.requireNonNull(unaligned.get()).function();
+    }
+
+    boolean canFault() {
+        return canFault;
     }
 
     @Override
     public void release() {
-        context.unloadModule(module);
+        context.unloadModule(usual.module());
+        Loaded second = unaligned.get();
+        if (second != null) {
+            context.unloadModule(second.module());
+        }
+    }
+
+    private Loaded load(String ptx) {
+        MemorySegment module = context.loadModule(ptx);
+        try {
+            MemorySegment function = context.function(module, entryName);
+            if (sharedBytes > USUAL_SHARED_BYTES) {
+                context.allowSharedBytes(function, sharedBytes);
+            }
+            return new Loaded(module, function);
+        } catch (RuntimeException | Error e) {
+            context.unloadModule(module);
+            throw e;
+        }
     }
 }

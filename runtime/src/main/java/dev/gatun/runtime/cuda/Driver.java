@@ -43,6 +43,8 @@ final class Driver {
         Cuda.cuEventRecord$handle();
         Cuda.cuEventSynchronize$handle();
         Cuda.cuEventQuery$handle();
+        Cuda.cuEventElapsedTime$handle();
+        Cuda.cuStreamWaitEvent$handle();
         Cuda.cuEventDestroy_v2$handle();
         Cuda.cuModuleUnload$handle();
         Cuda.cuMemFree_v2$handle();

@@ -143,7 +143,7 @@ final class Staging {
     private void swap() {
         Half full = current;
         if (full.event == null) {
-            full.event = context.createEvent();
+            full.event = context.createEvent(false);
         }
         context.queueEvent(full.event, stream);
         full.eventQueued = true;

@@ -97,6 +97,9 @@ public final class Allocation extends Resource {
         if (!isClosed()) {
             inventory.beforeClosing(this);
             super.close();
+            if (usesIfClosed() > 0) {
+                inventory.onDeferredClose();
+            }
         }
         view = null;
     }
@@ -107,7 +110,7 @@ public final class Allocation extends Resource {
     }
 
     @Override
-    void dispose() {
+    protected void dispose() {
         try {
             buffer.free();
         } finally {

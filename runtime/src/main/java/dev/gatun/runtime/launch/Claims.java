@@ -3,6 +3,7 @@ package dev.gatun.runtime.launch;
 import dev.gatun.runtime.backend.InitialiserCheck;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** What one launch holds while it runs: a use of each device array, and a turn on the Java arrays that it writes. */
@@ -20,6 +21,7 @@ final class Claims {
     private final Turn turn = new Turn();
 
     private boolean confined;
+    private boolean hostMemory;
 
     static boolean isConfined(MemorySegment segment) {
         return segment.isNative() && !segment.isAccessibleBy(Stranger.THREAD);
@@ -37,6 +39,31 @@ final class Claims {
         held.add(allocation);
     }
 
+    /** Holds an array of any device, or throws because it is closed. */
+    void holdAny(Allocation allocation) {
+        if (!allocation.tryBeginUse()) {
+            throw new IllegalStateException(allocation + " is closed");
+        }
+        held.add(allocation);
+    }
+
+    int usesOf(Allocation allocation) {
+        return Collections.frequency(held, allocation);
+    }
+
+    /** Hands the uses of device arrays to claims that last longer. */
+    void moveTo(Claims other) {
+        for (int i = 0; i < held.size(); i++) {
+            other.held.add(held.get(i));
+        }
+        held.clear();
+    }
+
+    /** Whether it has met a Java array that may be written, or a segment. */
+    boolean usesHostMemory() {
+        return hostMemory;
+    }
+
     /** May be called by another thread, under the lock of the inventory that is watching these claims. */
     void holdIfOpen(Allocation allocation) {
         if (allocation.tryUse()) {
@@ -45,6 +72,7 @@ final class Claims {
     }
 
     void willWrite(Object javaArray) {
+        hostMemory = true;
         turn.add(javaArray);
     }
 
@@ -61,6 +89,7 @@ final class Claims {
 
     /** Slices may overlap in any way, so launches that write native memory of one arena take turns. */
     void use(MemorySegment segment, boolean written) {
+        hostMemory = true;
         confined |= isConfined(segment);
         if (written && !segment.isReadOnly()) {
             turn.add(segment.heapBase().orElse(segment.scope()));
@@ -85,6 +114,7 @@ final class Claims {
     void release() {
         turn.end();
         confined = false;
+        hostMemory = false;
         for (int i = 0; i < held.size(); i++) {
             held.get(i).endUse();
         }

@@ -8,6 +8,7 @@ import dev.gatun.jit.lift.ArrayUse;
 import dev.gatun.jit.lift.Packing;
 import dev.gatun.runtime.backend.Channel;
 import dev.gatun.runtime.backend.CompiledBackend;
+import dev.gatun.runtime.backend.InitialiserCheck;
 import dev.gatun.runtime.backend.JavaBackend;
 import dev.gatun.runtime.backend.Launch;
 import dev.gatun.runtime.threads.Log;
@@ -77,6 +78,39 @@ final class Frame {
         }
     }
 
+    /** Checks the arrays of a launch that will run later, and has its order hold them. */
+    void claimDeviceArrays(Order order, Inventory device, ApiTypes types) {
+        for (ArrayUse use : uses) {
+            if (!use.device()) {
+                throw notOnAStream(use.name());
+            }
+        }
+        claimArrays(device, types);
+        if (claims.usesHostMemory() || arguments.packing() != null) {
+            throw notOnAStream("an array of references, or one that wraps a segment");
+        }
+        claims.moveTo(order.claims());
+    }
+
+    static IllegalArgumentException notOnAStream(String what) {
+        return new IllegalArgumentException("A kernel on a stream cannot use " + what
+                + ": a stream takes only device arrays. Copy the data to one, or launch on the device, which waits.");
+    }
+
+    InitialiserCheck initialisers() {
+        return shape.initialisers();
+    }
+
+    /** Chooses the code as {@link #run} does, and writes the launch into an order. */
+    void fill(Order order, CompiledBackend backend, Inventory device, long width, long height, long depth) {
+        Specialisation specialisation = choose(backend, width, height, depth);
+        LoadedCode code = specialisation.beginUse(backend, device);
+        order.hold(code);
+        launch.setParameters(specialisation.variant(), arguments.slots(specialisation.variant()));
+        order.step().setKernel(code.code(), launch);
+        order.remember(shape.kernel(), arguments);
+    }
+
     /** Calls the body as plain Java, in its turn. Outside a group, a body that could be lifted never blocks, so it may keep a carrier. */
     void runAsJava(JavaBackend backend, Object body, ApiTypes types, long width, long height, long depth) {
         Setting setting = shape.kernel().setting();
@@ -90,8 +124,7 @@ final class Frame {
         }
     }
 
-    /** Chooses the code for these arguments, compiling it if need be, runs it in its turn, and throws its fault. */
-    void run(CompiledBackend backend, Inventory device, long width, long height, long depth) {
+    private Specialisation choose(CompiledBackend backend, long width, long height, long depth) {
         arguments.analyse(width, height, depth);
         if (arguments.sharedBytes() > backend.maxSharedBytes()) {
             throw new IllegalArgumentException("The shared arrays of "
@@ -99,7 +132,12 @@ final class Frame {
                     + " bytes for each group: the limit on " + backend.name() + " is " + backend.maxSharedBytes());
         }
         launch.setRange(width, height, depth, arguments.itemCost(), (int) arguments.sharedBytes());
-        Specialisation specialisation = shape.specialisationFor(arguments.proven());
+        return shape.specialisationFor(arguments.proven());
+    }
+
+    /** Chooses the code for these arguments, compiling it if need be, runs it in its turn, and throws its fault. */
+    void run(CompiledBackend backend, Inventory device, long width, long height, long depth) {
+        Specialisation specialisation = choose(backend, width, height, depth);
         LoadedCode code = specialisation.beginUse(backend, device);
         boolean completed;
         try {

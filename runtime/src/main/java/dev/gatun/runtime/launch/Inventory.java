@@ -1,10 +1,13 @@
 package dev.gatun.runtime.launch;
 
 import dev.gatun.runtime.backend.Backend;
+import dev.gatun.runtime.backend.KernelScope;
+import dev.gatun.runtime.stream.Stream;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -12,10 +15,11 @@ import java.util.concurrent.locks.ReentrantLock;
  * The arrays and code of one device that have not been disposed of. The back end closes after the last of them, so each
  * may rely on it to the end.
  */
-final class Inventory {
+public final class Inventory {
     private final Backend backend;
     private final ReentrantLock lock = new ReentrantLock();
     private final Set<Resource> live = new HashSet<>();
+    private final Set<Stream> streams = ConcurrentHashMap.newKeySet();
     private final Set<Claims> watchers = new HashSet<>();
     private final Semaphore backendClosed = new Semaphore(0);
     private boolean closing;
@@ -24,22 +28,47 @@ final class Inventory {
         this.backend = backend;
     }
 
-    String deviceName() {
+    public String deviceName() {
         return backend.name();
     }
 
-    /** The caller holds a use of the device, so this never comes after {@link #closeAll}. */
-    void add(Resource resource) {
+    /** The caller holds a use of the device or of something here, so the back end is still open. */
+    public void add(Resource resource) {
+        boolean late;
         lock.lock();
         try {
             live.add(resource);
+            late = closing;
         } finally {
             lock.unlock();
+        }
+        if (resource instanceof Stream stream) {
+            streams.add(stream);
+        }
+        if (late) {
+            resource.close();
+        }
+    }
+
+    /** Something was closed while in use, perhaps by work that has run and that no stream has retired. */
+    void onDeferredClose() {
+        for (Stream stream : streams) {
+            stream.retireSoon();
+        }
+    }
+
+    /** Waits for the work of all streams, so that the closed arrays that it holds are freed. */
+    void reclaim() {
+        if (!KernelScope.isInside()) {
+            streams.forEach(Stream::reclaim);
         }
     }
 
     /** The last step of a resource's disposal. */
-    void remove(Resource resource) {
+    public void remove(Resource resource) {
+        if (resource instanceof Stream) {
+            streams.remove(resource);
+        }
         boolean last;
         lock.lock();
         try {

@@ -10,6 +10,8 @@ import dev.gatun.runtime.backend.Groups;
 import dev.gatun.runtime.backend.InitialiserCheck;
 import dev.gatun.runtime.backend.JavaBackend;
 import dev.gatun.runtime.backend.KernelScope;
+import dev.gatun.runtime.stream.Script;
+import dev.gatun.runtime.stream.Stream;
 import dev.gatun.runtime.threads.Log;
 import java.lang.System.Logger.Level;
 import org.jspecify.annotations.Nullable;
@@ -56,28 +58,51 @@ public final class Launcher extends Resource {
     }
 
     /** Runs a kernel and waits. The extents are not negative, their product fits a long, and unused ones are 1. */
-    public void forEach(Object body, Space space, long width, long height, long depth, int options) {
+    public void forEach(
+            @Nullable Sink sink, Object body, Space space, long width, long height, long depth, int options) {
         beginUse();
         try {
-            if (width != 0 && height != 0 && depth != 0) {
-                run(body, settings.of(space, 1, 1, 1, options), width, height, depth);
-            }
+            run(sink, body, settings.of(space, 1, 1, 1, options), width, height, depth);
         } finally {
             endUse();
         }
     }
 
     /** Runs a kernel over groups whose size is within the limit, and waits. */
-    public void launch(Object body, Groups groups, int options) {
+    public void launch(@Nullable Sink sink, Object body, Groups groups, int options) {
         beginUse();
         try {
-            if (groups.count() != 0 && groups.size() != 0) {
-                Setting setting = settings.of(Space.GRID, groups.sizeX(), groups.sizeY(), groups.sizeZ(), options);
-                run(body, setting, groups.countX(), groups.countY(), groups.countZ());
-            }
+            Setting setting = settings.of(Space.GRID, groups.sizeX(), groups.sizeY(), groups.sizeZ(), options);
+            run(sink, body, setting, groups.size() == 0 ? 0 : groups.countX(), groups.countY(), groups.countZ());
         } finally {
             endUse();
         }
+    }
+
+    public Stream newStream() {
+        beginUse();
+        try {
+            Stream stream = new Stream(inventory, backend.newQueue());
+            inventory.add(stream);
+            return stream;
+        } finally {
+            endUse();
+        }
+    }
+
+    public Script newScript() {
+        beginUse();
+        try {
+            Script script = new Script(inventory);
+            inventory.add(script);
+            return script;
+        } finally {
+            endUse();
+        }
+    }
+
+    public boolean isOpen() {
+        return !isClosed();
     }
 
     /** After {@link #close}, waits until the launches have ended and everything is freed. */
@@ -88,7 +113,7 @@ public final class Launcher extends Resource {
     }
 
     @Override
-    void dispose() {
+    protected void dispose() {
         inventory.closeAll();
     }
 
@@ -98,25 +123,67 @@ public final class Launcher extends Resource {
         }
     }
 
-    /** In a grid, the extents count groups. */
-    private void run(Object body, Setting setting, long width, long height, long depth) {
+    /** Without a sink, it runs the kernel and waits. In a grid, the extents count groups. */
+    private void run(@Nullable Sink sink, Object body, Setting setting, long width, long height, long depth) {
+        if (width == 0 || height == 0 || depth == 0) {
+            if (sink != null) {
+                sink.discard(sink.begin());
+            }
+            return;
+        }
         for (Watcher watcher : Watchers.all()) {
             show(watcher, body, setting, width, height, depth);
         }
-        if (backend instanceof CompiledBackend compiled) {
+        if (sink != null) {
+            Order order = sink.begin();
+            try {
+                fill(order, body, setting, width, height, depth);
+            } catch (Throwable thrown) {
+                sink.discard(order);
+                throw thrown;
+            }
+            sink.submit(order);
+        } else if (backend instanceof CompiledBackend compiled) {
             runCompiled(compiled, body, setting, width, height, depth);
         } else {
             runAsJava((JavaBackend) backend, body, setting, width, height, depth);
         }
     }
 
-    private void runCompiled(
-            CompiledBackend compiled, Object body, Setting setting, long width, long height, long depth) {
+    private void fill(Order order, Object body, Setting setting, long width, long height, long depth) {
+        Frame frame = backend instanceof CompiledBackend ? frameFor(body, setting) : tryLift(body, setting);
+        InitialiserCheck initialisers = frame == null ? new InitialiserCheck() : frame.initialisers();
+        if (frame == null) {
+            CapturedValues.claim(body, order.claims(), inventory, types);
+            if (order.claims().usesHostMemory()) {
+                throw Frame.notOnAStream("a Java array or a segment that it captures");
+            }
+            order.watch(inventory);
+        } else {
+            try {
+                frame.claimDeviceArrays(order, inventory, types);
+                if (backend instanceof CompiledBackend compiled) {
+                    frame.fill(order, compiled, inventory, width, height, depth);
+                }
+            } finally {
+                frame.release();
+            }
+        }
+        if (backend instanceof JavaBackend java) {
+            Runnable run = () -> java.run(body, setting, types, width, height, depth, initialisers);
+            order.step().setJava(run, !initialisers.allowsOtherThreads());
+        }
+    }
+
+    private Frame frameFor(Object body, Setting setting) {
         KernelCache cache = KernelCache.of(body);
         Frame frame = cache.find(body, setting);
-        if (frame == null) {
-            frame = cache.lift(body, setting, types);
-        }
+        return frame != null ? frame : cache.lift(body, setting, types);
+    }
+
+    private void runCompiled(
+            CompiledBackend compiled, Object body, Setting setting, long width, long height, long depth) {
+        Frame frame = frameFor(body, setting);
         try {
             frame.claimArrays(inventory, types);
             frame.run(compiled, inventory, width, height, depth);
@@ -130,10 +197,7 @@ public final class Launcher extends Resource {
         if (watched != null && !equals(types.launcherOf(watched))) {
             return;
         }
-        Setting setting = own.withSubgroups(watcher.subgroupSize());
-        KernelCache cache = KernelCache.of(body);
-        Frame found = cache.find(body, setting);
-        Frame frame = found != null ? found : cache.lift(body, setting, types);
+        Frame frame = frameFor(body, own.withSubgroups(watcher.subgroupSize()));
         Watcher.Plan plan;
         try {
             frame.claimArrays(inventory, types);

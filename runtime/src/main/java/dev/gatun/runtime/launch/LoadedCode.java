@@ -51,7 +51,7 @@ final class LoadedCode extends Resource {
     }
 
     @Override
-    void dispose() {
+    protected void dispose() {
         Inventory inventory = Objects.requireNonNull(device);
         try {
             code().release();

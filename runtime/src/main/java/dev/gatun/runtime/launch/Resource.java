@@ -12,10 +12,10 @@ public abstract class Resource {
 
     private final AtomicInteger state = new AtomicInteger();
 
-    Resource() {}
+    protected Resource() {}
 
     /** Does not throw. */
-    abstract void dispose();
+    protected abstract void dispose();
 
     /** Does not wait, and does nothing the second time. */
     public void close() {
@@ -29,12 +29,18 @@ public abstract class Resource {
         }
     }
 
-    final boolean isClosed() {
+    /** How many uses keep it although it is closed, or 0 if it is open. */
+    public final int usesIfClosed() {
+        int seen = state.get();
+        return (seen & CLOSED) == 0 ? 0 : seen / ONE_USE;
+    }
+
+    public final boolean isClosed() {
         return (state.get() & CLOSED) != 0;
     }
 
     /** Begins a use, unless this is closed. */
-    final boolean tryUse() {
+    public final boolean tryUse() {
         for (int seen = state.get(); (seen & CLOSED) == 0; seen = state.get()) {
             if (state.compareAndSet(seen, seen + ONE_USE)) {
                 return true;
@@ -44,7 +50,7 @@ public abstract class Resource {
     }
 
     /** Begins a use even after closing, as long as another use has put off the disposal. */
-    final boolean tryJoin() {
+    public final boolean tryJoin() {
         for (int seen = state.get(); seen != CLOSED; seen = state.get()) {
             if (state.compareAndSet(seen, seen + ONE_USE)) {
                 return true;
@@ -53,7 +59,7 @@ public abstract class Resource {
         return false;
     }
 
-    final void endUse() {
+    public final void endUse() {
         if (state.addAndGet(-ONE_USE) == CLOSED) {
             dispose();
         }

@@ -1,0 +1,194 @@
+package dev.gatun.runtime.cuda;
+
+import dev.gatun.jit.ir.FaultRecord;
+import dev.gatun.runtime.backend.Marker;
+import dev.gatun.runtime.backend.Queue;
+import dev.gatun.runtime.backend.Step;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue on a CUDA stream.
+ *
+ * <p>Gatun's kernels skip themselves after a fault. Other work cannot, so it matters while the queue is <em>at risk</em>:
+ * while a kernel that has checks left has not been seen to end well. A copy is then made by one of the {@link
+ * CopyKernels}. Foreign work, and a copy that a kernel cannot make, are <em>blind</em>, and are held back until the host
+ * knows. Most kernels' checks are proven at launch, so most queues are never at risk.
+ */
+final class CudaQueue implements Queue {
+    private final Context context;
+    private final KernelStream kernels;
+    private final CudaMarkers markers;
+    private final CopyKernels copies;
+
+    /** How many kernels or graphs that can fault have been issued, and how many of those have ended. */
+    private long risks;
+
+    private final AtomicLong passed = new AtomicLong();
+
+    CudaQueue(Context context, KernelStream kernels, CudaMarkers markers, CopyKernels copies) {
+        this.context = context;
+        this.kernels = kernels;
+        this.markers = markers;
+        this.copies = copies;
+    }
+
+    @Override
+    public void issue(Step step) {
+        if (isBlind(step) && !awaitSafety()) {
+            return;
+        }
+        queue(step, step.kind() == Step.Kind.COPY && isAtRisk(), handle());
+        if (canFault(step)) {
+            risks++;
+        }
+    }
+
+    /** One graph, unless blind work follows a kernel that can fault. Then the host has to look in between. */
+    @Override
+    public Replay prepare(List<Step> steps) {
+        boolean guarded = steps.stream().anyMatch(CudaQueue::canFault);
+        Graphs graphs = new Graphs();
+        try {
+            int start = 0;
+            boolean risky = false;
+            for (int k = 0; k <= steps.size(); k++) {
+                if (k > start && (k == steps.size() || (risky && isBlind(steps.get(k))))) {
+                    graphs.add(steps.subList(start, k), guarded, risky);
+                    start = k;
+                    risky = false;
+                }
+                risky |= k < steps.size() && canFault(steps.get(k));
+            }
+            return graphs;
+        } catch (RuntimeException | Error e) {
+            graphs.release();
+            throw e;
+        }
+    }
+
+    @Override
+    public Marker mark(boolean timed) {
+        return markers.record(this, risks, timed);
+    }
+
+    @Override
+    public boolean canWaitFor(Marker marker) {
+        return marker instanceof CudaMarkers.Event;
+    }
+
+    @Override
+    public void waitFor(Marker marker) {
+        context.queueWait(((CudaMarkers.Event) marker).handle(), handle());
+    }
+
+    @Override
+    public @Nullable Fault fault() {
+        if (!kernels.hasFault()) {
+            return null;
+        }
+        long[] record = new long[FaultRecord.WORDS];
+        return new Fault(kernels.readFault(record), record, null);
+    }
+
+    @Override
+    public void clearFault() {
+        kernels.clearFault();
+    }
+
+    @Override
+    public MemorySegment handle() {
+        return kernels.handle();
+    }
+
+    @Override
+    public void close() {
+        kernels.destroy();
+    }
+
+    void passed(long count) {
+        passed.accumulateAndGet(count, Math::max);
+    }
+
+    private boolean isAtRisk() {
+        return risks > passed.get() || kernels.hasFault();
+    }
+
+    /** Returns false if a kernel has faulted. */
+    private boolean awaitSafety() {
+        if (risks > passed.get()) {
+            context.awaitStream(handle());
+            passed(risks);
+        }
+        return !kernels.hasFault();
+    }
+
+    private void queue(Step step, boolean guarded, MemorySegment stream) {
+        switch (step.kind()) {
+            case KERNEL -> kernels.launch((CudaCode) step.code(), step.launch(), step.ticket(), stream);
+            case COPY -> {
+                if (guarded && !step.isRemote()) {
+                    copies.queue(step, kernels, stream);
+                } else {
+                    context.queueCopy(step.target(), step.source(), step.bytes(), stream);
+                }
+            }
+            case ZERO -> context.queueZeroFill(step.target(), step.bytes(), stream);
+            case FOREIGN -> step.foreign().issue(stream);
+            case JAVA -> throw new IllegalArgumentException("a GPU cannot run plain Java");
+        }
+    }
+
+    private static boolean canFault(Step step) {
+        return step.kind() == Step.Kind.KERNEL && ((CudaCode) step.code()).canFault();
+    }
+
+    private static boolean isBlind(Step step) {
+        return step.kind() == Step.Kind.FOREIGN || (step.kind() == Step.Kind.COPY && step.isRemote());
+    }
+
+    private final class Graphs implements Replay {
+        /** A graph is blind if it has anything that would run after an earlier fault. */
+        private record Graph(MemorySegment handle, boolean blind, boolean risky) {}
+
+        private final List<Graph> parts = new ArrayList<>();
+
+        void add(List<Step> steps, boolean guarded, boolean risky) {
+            boolean blind = false;
+            for (Step step : steps) {
+                blind |= isBlind(step) || (step.kind() == Step.Kind.COPY && !guarded);
+                // Loading a module is no work for a capture to see.
+                if (step.kind() == Step.Kind.KERNEL) {
+                    ((CudaCode) step.code()).function(step.launch().slots());
+                } else if (step.kind() == Step.Kind.COPY && guarded) {
+                    copies.load(step);
+                }
+            }
+            MemorySegment graph =
+                    GraphCalls.capture(context, stream -> steps.forEach(step -> queue(step, guarded, stream)));
+            parts.add(new Graph(graph, blind, risky));
+        }
+
+        @Override
+        public void issue() {
+            for (int k = 0; k < parts.size(); k++) {
+                Graph graph = parts.get(k);
+                if (graph.blind() && !awaitSafety()) {
+                    return;
+                }
+                GraphCalls.launch(context, graph.handle(), handle());
+                if (graph.risky()) {
+                    risks++;
+                }
+            }
+        }
+
+        @Override
+        public void release() {
+            parts.forEach(graph -> GraphCalls.destroy(context, graph.handle()));
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package dev.gatun.runtime.launch;
+
+/** Takes work that is to run later: a stream, or a recording that is being made. */
+public interface Sink {
+    /**
+     * Returns an empty order, which the caller then either submits or discards.
+     *
+     * @throws IllegalStateException if this is closed
+     */
+    Order begin();
+
+    /** Takes the order over, also if it throws. */
+    void submit(Order order);
+
+    void discard(Order order);
+}

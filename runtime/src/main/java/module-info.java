@@ -7,4 +7,5 @@ module dev.gatun.runtime {
 
     exports dev.gatun;
     exports dev.gatun.compile;
+    exports dev.gatun.cuda;
 }

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.gatun.bindings.CudaLibrary;
+import dev.gatun.bindings.cuda.Cuda;
 import dev.gatun.jit.Kernel;
 import dev.gatun.x86.Abi;
 import java.io.File;
@@ -22,11 +23,11 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.ClassNode;
 
 /** Runs a test's {@code main} in a JVM of its own, for what needs other flags or another environment. */
-final class ChildJvm {
+public final class ChildJvm {
     private ChildJvm() {}
 
     /** Requires the exit status 0, and returns what was printed. */
-    static String run(List<String> flags, Map<String, String> environment, Class<?> main, String... arguments)
+    public static String run(List<String> flags, Map<String, String> environment, Class<?> main, String... arguments)
             throws IOException, InterruptedException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -59,6 +60,7 @@ final class ChildJvm {
                         Kernel.class,
                         Abi.class,
                         CudaLibrary.class,
+                        Cuda.class,
                         ClassReader.class,
                         ClassNode.class,
                         Assertions.class,

@@ -1,6 +1,5 @@
 package dev.gatun.runtime.cuda;
 
-import dev.gatun.DeviceException;
 import dev.gatun.bindings.cuda.Cuda;
 import dev.gatun.runtime.threads.Log;
 import java.lang.System.Logger.Level;
@@ -28,19 +27,29 @@ final class Context {
     private static final int JIT_LOG_BYTES = 16 << 10;
 
     private final int device;
+    private final Health health;
     private final MemorySegment handle;
 
     Context(int device) {
         this.device = device;
+        health = Health.of(device);
+        health.requireAlive();
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(ValueLayout.ADDRESS);
-            Driver.check("cuDevicePrimaryCtxRetain", Cuda.cuDevicePrimaryCtxRetain(out, device));
+            int result = Cuda.cuDevicePrimaryCtxRetain(out, device);
+            if (result != Driver.SUCCESS) {
+                throw health.after(Errors.of("cuDevicePrimaryCtxRetain", result, ""));
+            }
             handle = out.get(ValueLayout.ADDRESS, 0);
         }
+        health.register(handle);
     }
 
     void release() {
-        warn("cuDevicePrimaryCtxRelease", Cuda.cuDevicePrimaryCtxRelease_v2(device));
+        int result = Cuda.cuDevicePrimaryCtxRelease_v2(device);
+        if (!Errors.isSticky(result)) {
+            warn("cuDevicePrimaryCtxRelease", result);
+        }
     }
 
     /** Returns 0 if the device is out of memory. The size is positive, and the result is aligned to 256 bytes. */
@@ -132,8 +141,7 @@ final class Context {
             enter();
             int result = Cuda.cuModuleLoadDataEx(out, image, 3, options, values);
             if (result != Driver.SUCCESS) {
-                throw new DeviceException(
-                        (Driver.failure("cuModuleLoadDataEx", result) + "\n" + log.getString(0)).strip());
+                throw Driver.exception("cuModuleLoadDataEx", result, log.getString(0));
             }
             return out.get(ValueLayout.ADDRESS, 0);
         }
@@ -265,10 +273,15 @@ final class Context {
     }
 
     void enter() {
+        health.requireAlive();
         Driver.check("cuCtxSetCurrent", Cuda.cuCtxSetCurrent(handle));
     }
 
     boolean tryEnter() {
+        // A lost context refuses even to free, and all that it has goes when it is released.
+        if (health.isLost()) {
+            return false;
+        }
         int result = Cuda.cuCtxSetCurrent(handle);
         warn("cuCtxSetCurrent", result);
         return result == Driver.SUCCESS;
@@ -277,7 +290,9 @@ final class Context {
     /** A driver that is shutting down with the process has freed everything already. */
     static void warn(String call, int result) {
         if (result != Driver.SUCCESS && result != Cuda.CUDA_ERROR_DEINITIALIZED()) {
-            Log.write(Level.WARNING, Driver.failure(call, result));
+            Log.write(
+                    Level.WARNING,
+                    String.valueOf(Driver.exception(call, result, "").getMessage()));
         }
     }
 }

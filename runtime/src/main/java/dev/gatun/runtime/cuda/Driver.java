@@ -1,16 +1,61 @@
 package dev.gatun.runtime.cuda;
 
 import dev.gatun.DeviceException;
+import dev.gatun.bindings.CudaLibrary;
 import dev.gatun.bindings.cuda.Cuda;
+import dev.gatun.cuda.CudaException;
+import dev.gatun.runtime.threads.Rethrow;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.List;
 
 /** The driver's calls that need no context, and its error codes. Every function here and in {@link Context} is in 12.0. */
 final class Driver {
     static final int SUCCESS = 0;
 
     private static final int NAME_BYTES = 256;
+
+    private static final MethodType HANDLE_GETTER = MethodType.methodType(MethodHandle.class);
+
+    /** Every function that an open device calls, in the order in which a first launch needs them. */
+    private static final List<String> REQUIRED = List.of(
+            "cuDeviceGetCount",
+            "cuDeviceGet",
+            "cuDeviceTotalMem_v2",
+            "cuDeviceGetAttribute",
+            "cuDevicePrimaryCtxRetain",
+            "cuCtxSetCurrent",
+            "cuStreamCreate",
+            "cuMemAlloc_v2",
+            "cuMemAllocHost_v2",
+            "cuMemsetD8Async",
+            "cuMemcpyAsync",
+            "cuStreamSynchronize",
+            "cuStreamQuery",
+            "cuModuleLoadDataEx",
+            "cuModuleGetFunction",
+            "cuLaunchKernel",
+            "cuFuncSetAttribute",
+            "cuEventCreate",
+            "cuEventRecord",
+            "cuEventSynchronize",
+            "cuEventQuery",
+            "cuEventDestroy_v2",
+            "cuModuleUnload",
+            "cuMemFree_v2",
+            "cuMemFreeHost",
+            "cuStreamDestroy_v2",
+            "cuDevicePrimaryCtxRelease_v2",
+            "cuEventElapsedTime",
+            "cuStreamWaitEvent",
+            "cuCtxGetCurrent",
+            "cuDeviceGetName",
+            "cuGetErrorName",
+            "cuGetErrorString");
 
     private Driver() {}
 
@@ -21,40 +66,37 @@ final class Driver {
      * thread, and so must not happen between setting a context and the call that needs it.
      */
     static void link() {
-        // In the order in which a first launch needs them.
-        Cuda.cuDeviceGetCount$handle();
-        Cuda.cuDeviceGet$handle();
-        Cuda.cuDeviceTotalMem_v2$handle();
-        Cuda.cuDeviceGetAttribute$handle();
-        Cuda.cuDevicePrimaryCtxRetain$handle();
-        Cuda.cuCtxSetCurrent$handle();
-        Cuda.cuStreamCreate$handle();
-        Cuda.cuMemAlloc_v2$handle();
-        Cuda.cuMemAllocHost_v2$handle();
-        Cuda.cuMemsetD8Async$handle();
-        Cuda.cuMemcpyAsync$handle();
-        Cuda.cuStreamSynchronize$handle();
-        Cuda.cuStreamQuery$handle();
-        Cuda.cuModuleLoadDataEx$handle();
-        Cuda.cuModuleGetFunction$handle();
-        Cuda.cuLaunchKernel$handle();
-        Cuda.cuFuncSetAttribute$handle();
-        Cuda.cuEventCreate$handle();
-        Cuda.cuEventRecord$handle();
-        Cuda.cuEventSynchronize$handle();
-        Cuda.cuEventQuery$handle();
-        Cuda.cuEventElapsedTime$handle();
-        Cuda.cuStreamWaitEvent$handle();
-        Cuda.cuEventDestroy_v2$handle();
-        Cuda.cuModuleUnload$handle();
-        Cuda.cuMemFree_v2$handle();
-        Cuda.cuMemFreeHost$handle();
-        Cuda.cuStreamDestroy_v2$handle();
-        Cuda.cuDevicePrimaryCtxRelease_v2$handle();
+        for (String function : REQUIRED) {
+            require(function);
+        }
+    }
+
+    /**
+     * Links one function, by its versioned name, or says that the driver lacks it. Calling an absent function through the
+     * bindings would throw an Error.
+     */
+    static void require(String function) {
+        requirePresent(function);
+        try {
+            MethodHandle getter = MethodHandles.lookup().findStatic(Cuda.class, function + "$handle", HANDLE_GETTER);
+            var _ = (MethodHandle) getter.invokeExact();
+        } catch (Throwable e) {
+            throw Rethrow.asItIs(e);
+        }
+    }
+
+    private static void requirePresent(String function) {
+        if (!CudaLibrary.provides(function)) {
+            throw new DeviceException("the NVIDIA driver has no function " + function + "; install a newer release");
+        }
     }
 
     /** Starts the driver, and returns the number of devices. */
     static int start() {
+        requirePresent("cuInit");
+        for (String function : REQUIRED) {
+            requirePresent(function);
+        }
         check("cuInit", Cuda.cuInit(0));
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment count = arena.allocate(ValueLayout.JAVA_INT);
@@ -90,20 +132,23 @@ final class Driver {
         }
     }
 
+    /** Comes directly after the call, on its OS thread, since a sticky error counts against the current context's GPU. */
     static void check(String call, int result) {
         if (result != SUCCESS) {
-            throw new DeviceException(failure(call, result));
+            throw exception(call, result, "");
         }
+    }
+
+    /** What {@link #check} throws. The detail, such as a compiler's log, may be empty. */
+    static DeviceException exception(String call, int result, String detail) {
+        Health health = Errors.isSticky(result) ? Health.ofCurrentContext() : null;
+        CudaException failure = Errors.of(call, result, detail);
+        return health == null ? failure : health.after(failure);
     }
 
     /** Returns text such as {@code cuInit failed with CUDA_ERROR_NO_DEVICE (no CUDA-capable device is detected)}. */
     static String failure(String call, int result) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment text = arena.allocate(ValueLayout.ADDRESS);
-            String name = Cuda.cuGetErrorName(result, text) == SUCCESS ? string(text) : "error " + result;
-            String meaning = Cuda.cuGetErrorString(result, text) == SUCCESS ? " (" + string(text) + ")" : "";
-            return call + " failed with " + name + meaning;
-        }
+        return String.valueOf(Errors.of(call, result, "").getMessage());
     }
 
     static int attribute(int device, int attribute) {
@@ -112,10 +157,5 @@ final class Driver {
             check("cuDeviceGetAttribute", Cuda.cuDeviceGetAttribute(value, attribute, device));
             return value.get(ValueLayout.JAVA_INT, 0);
         }
-    }
-
-    private static String string(MemorySegment pointer) {
-        MemorySegment text = pointer.get(ValueLayout.ADDRESS, 0);
-        return text.address() == 0 ? "" : text.reinterpret(Integer.MAX_VALUE).getString(0);
     }
 }

@@ -105,10 +105,9 @@ public final class FloatExponentials {
         float k = split - SPLITTER;
         float r = Math.fma(k, -LN_2_LOW, Math.fma(k, -LN_2, x));
         // e^r = 1 + r + r^2 p(r) for r in [-0.3467, 0.3467], with error 2^-28.3.
-        float p = Math.fma(0x1.6a4d72p-10f, r, 0x1.12398ap-7f);
-        p = Math.fma(p, r, 0x1.5558bp-5f);
-        p = Math.fma(p, r, 0x1.555492p-3f);
-        p = Math.fma(p, r, 0x1.fffffcp-2f);
+        float square = r * r;
+        float p = Math.fma(0x1.6a4d72p-10f, square, Math.fma(0x1.12398ap-7f, r, 0x1.5558bp-5f));
+        p = Math.fma(p, square, Math.fma(0x1.555492p-3f, r, 0x1.fffffcp-2f));
         return scale(Math.fma(Math.fma(p, r, 1), r, 1), split, zero);
     }
 

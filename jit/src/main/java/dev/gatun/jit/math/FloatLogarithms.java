@@ -48,12 +48,10 @@ public final class FloatLogarithms {
         double k = (t + Binary64.ROUNDER) - Binary64.ROUNDER;
         double r = t - k;
         // 2^r = 1 + r p(r) for r in [-0.5, 0.5], with error 2^-34.3.
-        double p = Math.fma(0x1.fde5fcb29e719p-17, r, 0x1.445c84134c38fp-13);
-        p = Math.fma(p, r, 0x1.5d8a85ffe7f06p-10);
-        p = Math.fma(p, r, 0x1.3b29f39d363c7p-7);
-        p = Math.fma(p, r, 0x1.c6b08ac06a98fp-5);
-        p = Math.fma(p, r, 0x1.ebfbe07787466p-3);
-        p = Math.fma(p, r, 0x1.62e42ff0e192ap-1);
+        double square = r * r;
+        double p = Math.fma(0x1.fde5fcb29e719p-17, square, Math.fma(0x1.445c84134c38fp-13, r, 0x1.5d8a85ffe7f06p-10));
+        p = Math.fma(p, square, Math.fma(0x1.3b29f39d363c7p-7, r, 0x1.c6b08ac06a98fp-5));
+        p = Math.fma(p, square, Math.fma(0x1.ebfbe07787466p-3, r, 0x1.62e42ff0e192ap-1));
         float result = (float) (Math.fma(p, r, 1) * Binary64.powerOfTwo(k));
         if (Float.floatToRawIntBits(x) < 0) {
             boolean whole = (float) Math.rint(y) == y;
@@ -70,20 +68,23 @@ public final class FloatLogarithms {
         double s = (m - 1) / (m + 1);
         double z = s * s;
         // log2 m = s p(z) for s up to 0.1716 in size, with error 2^-37.8.
-        double p = Math.fma(0x1.5cec4c958ef78p-2, z, 0x1.a58d4f26f2623p-2);
-        p = Math.fma(p, z, 0x1.2777806b3e85dp-1);
-        p = Math.fma(p, z, 0x1.ec709d1211497p-1);
-        p = Math.fma(p, z, 0x1.71547652beea4p1);
+        double square = z * z;
+        double p = Math.fma(0x1.5cec4c958ef78p-2, square, Math.fma(0x1.a58d4f26f2623p-2, z, 0x1.2777806b3e85dp-1));
+        p = Math.fma(p, square, Math.fma(0x1.ec709d1211497p-1, z, 0x1.71547652beea4p1));
         double result = Math.fma(s, p, Binary64.exponent(bits));
-        return x > 0 && x < Float.POSITIVE_INFINITY ? result : special(x);
+        float special = special(x);
+        return x > 0 && x < Float.POSITIVE_INFINITY ? result : special;
     }
 
     /** The correction is added to a finite natural logarithm. Inlining folds the choice of base away. */
     private static float logarithm(int base, float x, float correction) {
-        if (Binary32.isPositiveNormal(x)) {
-            return ofNormal(base, x, 0, correction);
+        float result = ofNormal(base, x, 0, correction);
+        if (!Binary32.isPositiveNormal(x)) {
+            float subnormal = ofNormal(base, x * 0x1p23f, -23, correction);
+            float special = special(x);
+            result = x > 0 && x < Float.MIN_NORMAL ? subnormal : special;
         }
-        return x > 0 && x < Float.MIN_NORMAL ? ofNormal(base, x * 0x1p23f, -23, correction) : special(x);
+        return result;
     }
 
     private static float special(float x) {
@@ -96,13 +97,11 @@ public final class FloatLogarithms {
         float k = (float) ((bits >> Binary32.FRACTION_BITS) + shift);
         float f = Float.intBitsToFloat((bits & ((1 << Binary32.FRACTION_BITS) - 1)) + ROOT_HALF_BITS) - 1;
         // log(1 + f) = f + f^2 p(f) for f in [-0.2929, 0.4143], with error 2^-27.8.
-        float p = Math.fma(-0x1.3845eep-4f, f, 0x1.087572p-3f);
-        p = Math.fma(p, f, -0x1.0f49acp-3f);
-        p = Math.fma(p, f, 0x1.226cp-3f);
-        p = Math.fma(p, f, -0x1.54249ap-3f);
-        p = Math.fma(p, f, 0x1.99a424p-3f);
-        p = Math.fma(p, f, -0x1.000436p-2f);
-        p = Math.fma(p, f, 0x1.55555p-2f);
+        float square = f * f;
+        float p = Math.fma(
+                Math.fma(-0x1.3845eep-4f, f, 0x1.087572p-3f), square, Math.fma(-0x1.0f49acp-3f, f, 0x1.226cp-3f));
+        p = Math.fma(p, square, Math.fma(-0x1.54249ap-3f, f, 0x1.99a424p-3f));
+        p = Math.fma(p, square, Math.fma(-0x1.000436p-2f, f, 0x1.55555p-2f));
         p = Math.fma(p, f, -0x1.fffff8p-2f);
         if (base == NATURAL) {
             return Math.fma(

@@ -15,35 +15,34 @@ public final class FloatTrigonometry {
     /** As {@link Math#sin}. */
     public static float sin(float x) {
         float a = Math.abs(x);
-        return a >= HUGE ? (float) Trigonometry.sin(x) : Binary32.flipSign(sine(a, 0), Float.floatToRawIntBits(x));
+        float result = Binary32.flipSign(sine(a, 0), Float.floatToRawIntBits(x));
+        return a >= HUGE ? (float) Trigonometry.sin(x) : result;
     }
 
     /** As {@link Math#cos}. */
     public static float cos(float x) {
         float a = Math.abs(x);
-        return a >= HUGE ? (float) Trigonometry.cos(x) : sine(a, 1);
+        float result = sine(a, 1);
+        return a >= HUGE ? (float) Trigonometry.cos(x) : result;
     }
 
     /** As {@link Math#tan}. */
     public static float tan(float x) {
         float a = Math.abs(x);
-        if (a >= HUGE) {
-            return (float) Trigonometry.tan(x);
-        }
+
         float kPlusRounder = Math.fma(a, TWO_OVER_PI, Binary32.ROUNDER);
         float r = reduce(a, kPlusRounder);
         float z = r * r;
         // tan r = r + r z p(z) for r up to 0.79 in size, with error 2^-29.3.
-        float p = Math.fma(0x1.24c1e4p-8f, z, -0x1.7ede1p-14f);
-        p = Math.fma(p, z, 0x1.67a68ap-7f);
-        p = Math.fma(p, z, 0x1.5bd264p-6f);
-        p = Math.fma(p, z, 0x1.baf0d8p-5f);
-        p = Math.fma(p, z, 0x1.110d1ap-3f);
-        p = Math.fma(p, z, 0x1.555562p-2f);
+        float square = z * z;
+        float p = Math.fma(0x1.24c1e4p-8f, square, Math.fma(-0x1.7ede1p-14f, z, 0x1.67a68ap-7f));
+        p = Math.fma(p, square, Math.fma(0x1.5bd264p-6f, z, 0x1.baf0d8p-5f));
+        p = Math.fma(p, square, Math.fma(0x1.110d1ap-3f, z, 0x1.555562p-2f));
         float tangent = Math.fma(r, z * p, r);
         float cotangent = -1 / tangent;
-        return Binary32.flipSign(
+        float result = Binary32.flipSign(
                 (Float.floatToRawIntBits(kPlusRounder) & 1) == 0 ? tangent : cotangent, Float.floatToRawIntBits(x));
+        return a >= HUGE ? (float) Trigonometry.tan(x) : result;
     }
 
     /** As {@link Math#asin}. */
@@ -129,13 +128,11 @@ public final class FloatTrigonometry {
     private static float arctangent(float t) {
         float z = t * t;
         // atan t = t + t z p(z) for t up to 1, with error 2^-25.8.
-        float p = Math.fma(0x1.7ec704p-9f, z, -0x1.0c262ap-6f);
-        p = Math.fma(p, z, 0x1.61f8bcp-5f);
-        p = Math.fma(p, z, -0x1.355464p-4f);
-        p = Math.fma(p, z, 0x1.b4dffep-4f);
-        p = Math.fma(p, z, -0x1.230ab2p-3f);
-        p = Math.fma(p, z, 0x1.9978eep-3f);
-        p = Math.fma(p, z, -0x1.5554dcp-2f);
+        float square = z * z;
+        float p = Math.fma(
+                Math.fma(0x1.7ec704p-9f, z, -0x1.0c262ap-6f), square, Math.fma(0x1.61f8bcp-5f, z, -0x1.355464p-4f));
+        p = Math.fma(p, square, Math.fma(0x1.b4dffep-4f, z, -0x1.230ab2p-3f));
+        p = Math.fma(p, square, Math.fma(0x1.9978eep-3f, z, -0x1.5554dcp-2f));
         return Math.fma(t, z * p, t);
     }
 }

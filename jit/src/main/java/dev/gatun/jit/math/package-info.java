@@ -15,7 +15,8 @@
  * multiple of the ulp of {@code b}, and {@code fma(a, b, -product)} is exactly the error of a product.
  *
  * <p>Polynomials are nearly minimax fits on Chebyshev nodes. The error stated for each is that of its rounded
- * coefficients in exact arithmetic, relative to the function that the whole formula computes.
+ * coefficients in exact arithmetic, relative to the function that the whole formula computes. Where terms
+ * are paired, that shortens the chain of dependent operations, which is what limits a small kernel.
  */
 @NullMarked
 package dev.gatun.jit.math;

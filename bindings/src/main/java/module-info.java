@@ -5,4 +5,5 @@ module dev.gatun.bindings {
     exports dev.gatun.bindings;
     exports dev.gatun.bindings.cuda;
     exports dev.gatun.bindings.libc;
+    exports dev.gatun.bindings.nvrtc;
 }

@@ -44,19 +44,27 @@ sealed interface Library {
                 Path candidate = folders.get(i).resolve(file);
                 if (Files.exists(candidate)) {
                     found = open(candidate.toString());
-                    reason = candidate + " cannot be loaded: it is damaged, is for another processor, or needs a"
-                            + " library that is missing";
+                    reason = unloadable(candidate);
                 }
             }
             return found.orElse(new Missing(reason));
         } catch (IllegalCallerException denied) {
-            Module module = Library.class.getModule();
-            return new Missing("native access is denied; run java with --enable-native-access="
-                    + (module.isNamed() ? module.getName() : "ALL-UNNAMED"));
+            return denied();
         }
     }
 
-    private static Optional<Library> open(String name) {
+    static Library denied() {
+        Module module = Library.class.getModule();
+        return new Missing("native access is denied; run java with --enable-native-access="
+                + (module.isNamed() ? module.getName() : "ALL-UNNAMED"));
+    }
+
+    static String unloadable(Path file) {
+        return file + " cannot be loaded: it is damaged, is for another processor, or needs a library that is missing";
+    }
+
+    /** Loads a file by its path, or by its name and the system's own search. */
+    static Optional<Library> open(String name) {
         try {
             return Optional.of(new Loaded(name, SymbolLookup.libraryLookup(name, Arena.global())));
         } catch (IllegalArgumentException notLoadable) {

@@ -5,10 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.abort;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -66,14 +63,6 @@ class CudaSearchTest {
     }
 
     private void buildDriver(String source) throws InterruptedException {
-        try {
-            Files.writeString(folder.resolve("driver.c"), source);
-            Process compiler = new ProcessBuilder("cc", "-shared", "-fPIC", "-o", FILE, "driver.c")
-                    .directory(folder.toFile())
-                    .start();
-            assertEquals(0, compiler.waitFor());
-        } catch (IOException e) {
-            abort("needs a C compiler: " + e.getMessage());
-        }
+        SharedLibraries.build(folder.resolve(FILE), source);
     }
 }

@@ -89,6 +89,8 @@ class CopyTest extends DeviceSuite {
             for (int k = 0; k < 3; k++) out[i] = 7 * out[i] + own[k] + twin[k] + primes[k] + longer[k + 2] + part[k];
         });
         same(i -> out[i] = countApart(i));
+        int[] triples = any.ints(3 * N - 1);
+        same(i -> out[i] = Arrays.copyOfRange(triples, 3 * i, 3 * i + 3)[i % 4 % 3]);
     }
 
     private static int countApart(int i) {

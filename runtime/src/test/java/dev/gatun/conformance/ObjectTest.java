@@ -231,6 +231,25 @@ class ObjectTest extends DeviceSuite {
     }
 
     @Test
+    void aLoopFillsALocalArrayWithNewMutableObjectsAndRows() {
+        long[] out = new long[N];
+        same(i -> {
+            Tally[] tallies = new Tally[4];
+            int[][] rows = new int[4][];
+            for (int k = 0; k < 4 + i % 3; k++) {
+                tallies[k % 4] = k == i % 5 ? new DoubleTally() : new Tally();
+                rows[k % 4] = k % 2 == 0 ? new int[3] : new int[] {i, k};
+                for (int n = 0; n <= k % 4; n++) {
+                    tallies[n].add(k + i);
+                    rows[k % 4][n % 2] += tallies[n].count;
+                }
+            }
+            tallies[i % 4].add(1);
+            for (int k = 0; k < 4; k++) out[i] = 31 * out[i] + tallies[k].last.y() + rows[k][i % 2] * rows[k].length;
+        });
+    }
+
+    @Test
     void aLocalArrayFaultsAsAnyOther() {
         int[] out = new int[N];
         faults(N, i -> out[i] = new int[] {1, 2, 3}[i / 100]);

@@ -63,7 +63,7 @@ class SegmentTest extends DeviceSuite {
                     s.set(ValueLayout.JAVA_FLOAT_UNALIGNED.withOrder(order), 15L * i + 11, small);
                 });
             }
-            same(i -> out[i] = s.getAtIndex(ValueLayout.JAVA_INT_UNALIGNED, i));
+            same(i -> out[i] = s.getAtIndex(ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.nativeOrder()), i));
         }
         MemorySegment ints = MemorySegment.ofArray(any.ints(N));
         same(i -> ints.setAtIndex(i % 2 == 0 ? BIG_INT : ValueLayout.JAVA_INT, i, ints.getAtIndex(BIG_INT, i) + 1));

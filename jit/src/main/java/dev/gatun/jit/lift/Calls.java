@@ -6,6 +6,7 @@ import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Type;
 import dev.gatun.jit.math.Remainders;
 import java.lang.reflect.Modifier;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -108,6 +109,8 @@ final class Calls {
                 && Locals.isBox(owner)) {
             return lifter.locals().box(path, owner, arguments.getFirst());
         }
+        if (owner == ByteOrder.class && name.equals("nativeOrder"))
+            return Value.Ref.to(lifter.builder(), lifter.captures().literal(ByteOrder.nativeOrder()));
         if (Copies.lifts(owner, name, arguments.size())) return new Copies(lifter).lift(path, owner, name, arguments);
         Callee callee = resolve(lifter.intrinsics().implementer(owner, name, descriptor), name, descriptor);
         if (opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE)

@@ -18,6 +18,9 @@ final class Copies {
     /** Up to this many constants, an enum's {@code values()} is a local array. */
     private static final int FEW_CONSTANTS = 64;
 
+    /** How far two expressions are compared. */
+    private static final int DEPTH = 6;
+
     private static final String COPY = "(Ljava/lang/Object;ILjava/lang/Object;IILjava/lang/String;)V";
 
     private final Lifter lifter;
@@ -62,8 +65,26 @@ final class Copies {
             CallPath each = path.through(from.targets().getFirst().type());
             if (name.equals("arraycopy")) return arraycopy(each, from, arguments);
             Node start = arguments.size() == 3 ? lifter.number(arguments.get(1)) : b.i32(0);
-            return part(each, from, start, b.op(Op.SUB, lifter.number(arguments.getLast()), start));
+            return part(each, from, start, distance(start, lifter.number(arguments.getLast())));
         });
+    }
+
+    /** The length of a range, which is a constant for the likes of {@code 3 * i} to {@code 3 * i + 3}. */
+    private Node distance(Node from, Node to) {
+        if (!areEqual(from.withoutOffset(), to.withoutOffset(), DEPTH)) return b.op(Op.SUB, to, from);
+        return b.i32((int) (to.offset() - from.offset()));
+    }
+
+    private static boolean areEqual(Node first, Node second, int depth) {
+        if (first == second) return true;
+        boolean alike = first.op() == second.op()
+                && first.type() == second.type()
+                && first.op().isPure();
+        if (!alike || depth == 0 || first.arity() == 0) return false;
+        for (int k = 0; k < first.arity(); k++) {
+            if (!areEqual(first.operand(k), second.operand(k), depth - 1)) return false;
+        }
+        return true;
     }
 
     /** What {@link Object#clone} gives for an object that is not an array. */

@@ -36,6 +36,8 @@ final class Locals {
     Value.Ref make(CallPath path, Layout layout, List<Value> fields) {
         Target target = path.target(layout, lifter.captures());
         target.copied = false;
+        target.stores = 0;
+        for (Value field : fields) countStore(field);
         lifter.heap().put(target, fields);
         return Value.Ref.to(lifter.builder(), target);
     }
@@ -110,7 +112,12 @@ final class Locals {
         });
     }
 
+    private static void countStore(Value value) {
+        for (Target target : value.targets()) target.stores++;
+    }
+
     void store(Value.Ref array, Node index, Value value) {
+        countStore(value);
         Builder b = lifter.builder();
         for (Target target : array.targets()) {
             lifter.indexed().noteIndexed(target, lifter.position());

@@ -9,12 +9,10 @@ import dev.gatun.jit.ir.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,12 +21,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An object that an iteration makes and hands to the next cannot keep its target, since the next makes another there.
  * Its fields are copied to a <em>carried</em> target that belongs to the place through which it is reached. That cannot be
- * seen if the object is immutable or is reached through one place only, and is refused otherwise. Older objects that the
+ * seen if the object is immutable or is reached through one place only, which {@link Handover} checks. Older objects that the
  * {@link Unifier} would copy are carried too, from the loop's entry on.
  */
 final class LoopHeader {
     /** How many new objects deep an iteration may hand things on. A list that grows has no such bound. */
-    private static final int MOST_DEPTH = 6;
+    static final int MOST_DEPTH = 6;
 
     /** A field of a local object, or if there is no object, a local variable. */
     record Place(@Nullable Target object, int index) {}
@@ -44,6 +42,9 @@ final class LoopHeader {
     private final List<Place> places = new ArrayList<>();
     /** The objects from before the loop, as they are at its header. */
     private Heap older;
+
+    /** How often each of those had been stored before the loop. */
+    private final Map<Target, Integer> stores = new HashMap<>();
 
     /** Ends the current block by entering the loop, and changes the frame and the heap to those at its header. */
     LoopHeader(Lifter lifter, CallPath path, Frame frame, BitSet writtenLocals) {
@@ -63,7 +64,7 @@ final class LoopHeader {
         Arrival before = new Arrival(b.block(), frame, heap);
         for (Place place : path.guesses.keySet()) {
             Value initial = before.at(place);
-            if (initial != null) carry(place, initial, 0, first, new HashSet<>());
+            if (initial != null) carry(place, initial, 0, first);
         }
         first.forEach(this::widen);
         Map<Target, List<Value>> carried = new LinkedHashMap<>();
@@ -76,12 +77,15 @@ final class LoopHeader {
             places.add(place);
             // A carried object without fields has no place of its own.
             for (Target target : guess.targets()) {
-                if (target.carried && !heap.has(target)) carried.putIfAbsent(target, new ArrayList<>());
+                if (!target.carried || heap.has(target)) continue;
+                carried.putIfAbsent(target, new ArrayList<>());
+                target.stores = object == null ? 0 : 1;
             }
             if (object == null || heap.has(object)) before.set(place, parameter);
             else carried.computeIfAbsent(object, _ -> new ArrayList<>()).add(parameter);
         }
         older = heap.copy();
+        for (Target target : older.targets()) stores.put(target, target.stores);
         carried.forEach(heap::put);
         b.moveTo(block);
     }
@@ -89,16 +93,22 @@ final class LoopHeader {
     /** Ends the current block with a back edge. */
     void close(Frame frame) {
         Map<Place, Value> next = new LinkedHashMap<>();
-        Set<Target> moved = new HashSet<>();
+        Handover handover = new Handover(lifter, older);
         for (Place place : places) {
-            if (place.object() == null) carry(place, frame.get(place.index()), 0, next, moved);
+            if (place.object() != null) continue;
+            handover.check(place, frame.get(place.index()));
+            carry(place, frame.get(place.index()), 0, next);
         }
         for (Target object : older.targets()) {
+            // A store in a loop may run more than once.
+            if (object.stores != Objects.requireNonNull(stores.get(object))) object.stores++;
             List<Value> fields = lifter.heap().fields(object);
             for (int k = 0; k < fields.size(); k++) {
                 Place place = new Place(object, k);
                 boolean changed = !fields.get(k).equals(older.fields(object).get(k));
-                if (changed || path.guesses.containsKey(place)) carry(place, fields.get(k), 0, next, moved);
+                if (!changed && !path.guesses.containsKey(place)) continue;
+                handover.check(place, fields.get(k));
+                carry(place, fields.get(k), 0, next);
             }
         }
         next.forEach((place, value) -> {
@@ -113,7 +123,7 @@ final class LoopHeader {
     }
 
     /** Notes what a place holds in the next iteration, and what the new objects that it leads to hold. */
-    private void carry(Place place, Value value, int depth, Map<Place, Value> next, Set<Target> moved) {
+    private void carry(Place place, Value value, int depth, Map<Place, Value> next) {
         // The place is entered first, so that the fields of a carried target are guessed in their own order.
         next.put(place, value);
         Map<Layout, List<Target>> young = new LinkedHashMap<>();
@@ -127,7 +137,7 @@ final class LoopHeader {
                         "let a long local array escape from the iteration of a loop that creates it",
                         "Create it before the loop.");
             }
-            if (depth == MOST_DEPTH || (layout.isMutable() && !moved.add(target))) throw refuse(layout, depth);
+            if (depth == MOST_DEPTH) throw refuseChain(layout);
             young.computeIfAbsent(layout, _ -> new ArrayList<>()).add(target);
         }
         if (young.isEmpty()) return;
@@ -138,23 +148,19 @@ final class LoopHeader {
             carried.carried = true;
             for (Target target : targets) renamed.put(target, carried);
             List<Value> fields = lifter.unifier().copy(ref, targets, carried);
-            for (int k = 0; k < fields.size(); k++) carry(new Place(carried, k), fields.get(k), depth + 1, next, moved);
+            for (int k = 0; k < fields.size(); k++) carry(new Place(carried, k), fields.get(k), depth + 1, next);
         });
         next.put(place, ref.renamed(b, target -> renamed.getOrDefault(target, target)));
     }
 
-    private Refusal refuse(Layout layout, int depth) {
+    private Refusal refuseChain(Layout layout) {
         if (layout instanceof Layout.Hosted)
             return lifter.refuse(
                     "build a string in a loop", "Build the message in a method that the throw statement calls.");
-        String name = layout.type().getSimpleName();
-        return depth == MOST_DEPTH
-                ? lifter.refuse(
-                        "let a chain of " + name + " objects escape from one iteration of a loop to the next",
-                        "Keep the data in an array.")
-                : lifter.refuse(
-                        "let a mutable " + name + " escape from one iteration of a loop through two references",
-                        "Create it before the loop, or make its fields final.");
+        return lifter.refuse(
+                "let a chain of " + layout.type().getSimpleName()
+                        + " objects escape from one iteration of a loop to the next",
+                "Keep the data in an array.");
     }
 
     private boolean widen(Place place, Value value) {

@@ -41,6 +41,8 @@ final class Target {
     boolean unified;
 
     boolean copied;
+    /** How many times, at most, a local object has been put into an array or a new object since it was made. */
+    int stores;
 
     Target(Kind kind, int tag, int place, @Nullable Object sample, String name) {
         this.kind = kind;

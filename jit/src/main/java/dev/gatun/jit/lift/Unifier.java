@@ -128,6 +128,7 @@ final class Unifier {
         groups.forEach((layout, group) -> {
             if (group.size() == 1) return;
             Target copy = path.through(place).target(layout, lifter.captures());
+            copy.stores = place.object() == null ? 0 : 1;
             for (Arrival arrival : arrivals) {
                 if (arrival.at(place) instanceof Value.Ref ref) replace(arrival, place, ref, group, copy);
             }

@@ -56,12 +56,16 @@ abstract class RefusalSuite extends DeviceSuite {
                     () -> "not \"" + construct + "\" at line " + first + ": " + message);
             assertTrue(lines.getLast().contains(wayOut), message);
             String chain = String.join("\n", lines.subList(lines.size() - 3, lines.size() - 1));
-            String expected = "    called from RefusalSuite.through \\(RefusalSuite.java:%d\\)\n"
-                    + "    called from RefusalSuite.lambda\\S+ \\(RefusalSuite.java:%d\\)";
-            assertTrue(chain.matches(String.format(expected, CALL_LINE, kernelLine)), message);
+            assertTrue(
+                    chain.matches(calledFrom("through", CALL_LINE) + "\n" + calledFrom("lambda\\S+", kernelLine)),
+                    message);
             assertArrayEquals(new int[3], out, "nothing may run");
         }
         same(3, i -> out[i] = 1);
+    }
+
+    private static String calledFrom(String method, int line) {
+        return "    called from RefusalSuite." + method + " \\(RefusalSuite.java:" + line + "\\)";
     }
 
     void refused(String construct, String wayOut, int line, Part part) {

@@ -54,7 +54,7 @@ class LimitRefusalTest extends RefusalSuite {
     @Test
     void aLongCapturedChainIsRefusedInALoopAndInNestedCalls() {
         Tree chain = new Tree(120, false);
-        refusedHere("follow a chain of more than 64 objects", "into an array", 4, i -> {
+        refused("follow a chain of more than 64 objects", "into an array", line(), line() + 5, i -> {
             int length = 0;
             for (Tree at = chain; at != null; at = at.left) length++;
             return length;
@@ -70,7 +70,7 @@ class LimitRefusalTest extends RefusalSuite {
 
     @Test
     void aNewObjectInSeveralElementsOrALongNewArrayCannotLeaveItsIteration() {
-        refusedHere("let a mutable Cell escape", "Create it before the loop", 8, i -> {
+        refused("let a mutable Cell escape", "Create it before the loop", line(), line() + 9, i -> {
             Cell[] cells = new Cell[3];
             for (int k = 0; k <= i; k++) {
                 Cell cell = new Cell();
@@ -78,7 +78,7 @@ class LimitRefusalTest extends RefusalSuite {
             }
             return ++cells[0].value + cells[i].value;
         });
-        refusedHere("let a mutable Cell escape", "Create it before the loop", 8, i -> {
+        refused("let a mutable Cell escape", "Create it before the loop", line(), line() + 9, i -> {
             Cell[] cells = new Cell[3];
             for (int k = 0; k <= i; k++) {
                 cells[k] = new Cell();
@@ -86,7 +86,7 @@ class LimitRefusalTest extends RefusalSuite {
             }
             return ++cells[0].value + cells[i].value;
         });
-        refusedHere("let a long local array escape", "Create it before the loop", 4, i -> {
+        refused("let a long local array escape", "Create it before the loop", line(), line() + 5, i -> {
             int[] cells = {};
             for (int k = 0; k <= i; k++) cells = new int[100];
             return cells[i];
@@ -96,14 +96,14 @@ class LimitRefusalTest extends RefusalSuite {
     @Test
     void cloningAnArrayOfUnknownLengthIsRefused() {
         int[] cells = new int[3];
-        refusedHere("clone an array whose length is not a constant", "Arrays.copyOf", 1, i -> cells.clone()[i]);
+        refused("clone an array whose length is not a constant", "Arrays.copyOf", line(), i -> cells.clone()[i]);
     }
 
     @Test
     void writingWhatAnArrayOfObjectsHoldsIsRefused() {
         Cell[] cells = {new Cell()};
-        refusedHere("write the field Cell.value", "Write results to an array", 1, i -> cells[i].value++);
-        refusedHere("store a reference in a captured array", "its index", 3, i -> {
+        refused("write the field Cell.value", "Write results to an array", line(), i -> cells[i].value++);
+        refused("store a reference in a captured array", "its index", line(), line() + 4, i -> {
             System.arraycopy(cells, 0, cells, i, 1);
             return 0;
         });
@@ -112,13 +112,17 @@ class LimitRefusalTest extends RefusalSuite {
     @Test
     void theJdksPrivateStateIsRefused() {
         AtomicInteger counter = new AtomicInteger();
-        refusedHere("call AtomicInteger.get, which would use AtomicInteger.value", "capture it", 2, i -> counter.get());
+        refused(
+                "call AtomicInteger.get, which would use AtomicInteger.value",
+                "capture it",
+                line(),
+                i -> counter.get());
     }
 
     @Test
     void theHostsMethodsOfADeviceArrayAreRefused() {
         try (IntArray array = device.ints(3)) {
-            refusedHere("call IntArray.toArray", "before or after the launch", 1, i -> array.toArray()[i]);
+            refused("call IntArray.toArray", "before or after the launch", line(), i -> array.toArray()[i]);
         }
     }
 
@@ -127,44 +131,51 @@ class LimitRefusalTest extends RefusalSuite {
         MemorySegment s = MemorySegment.ofArray(new long[2]);
         MemorySegment[] all = {s};
         ValueLayout.OfInt ints = ValueLayout.JAVA_INT;
-        refusedHere("call MemorySegment.mismatch", "getAtIndex", 1, i -> (int) s.mismatch(s));
-        refusedHere("read or write an address", "JAVA_LONG", 1, i -> s.get(ValueLayout.ADDRESS, 0) == null ? 0 : 1);
-        refusedHere("use a MemorySegment or a layout that comes from", "by itself", 2, i -> all[i].get(ints, 0));
-        refusedHere(
+        refused("call MemorySegment.mismatch", "getAtIndex", line(), i -> (int) s.mismatch(s));
+        refused("read or write an address", "JAVA_LONG", line(), i -> s.get(ValueLayout.ADDRESS, 0) == null ? 0 : 1);
+        refused("use a MemorySegment or a layout that comes from", "by itself", line(), i -> all[i].get(ints, 0));
+        refused(
                 "compute an alignment as it runs",
                 "Constant",
-                1,
+                line(),
                 i -> s.asSlice(0, 4, i).get(ints, 0));
-        refusedHere(
-                "compute an argument of withByteAlignment", "Constant", 2, i -> s.get(ints.withByteAlignment(i), 0));
-        refusedHere("call withByteAlignment on this layout", "capture it", 2, i -> s.get(ints.withByteAlignment(3), 0));
-        refusedHere("make a layout from an object of its own", "capture it", 2, i -> s.get(ints.withName("n" + i), 0));
+        refused(
+                "compute an argument of withByteAlignment",
+                "Constant",
+                line(),
+                i -> s.get(ints.withByteAlignment(i), 0));
+        refused(
+                "call withByteAlignment on this layout",
+                "capture it",
+                line(),
+                i -> s.get(ints.withByteAlignment(3), 0));
+        refused("make a layout from an object of its own", "capture it", line(), i -> s.get(ints.withName("n" + i), 0));
     }
 
     @Test
     @SuppressWarnings("ReferenceEquality")
     void stringsCannotBeComparedOrSwitchedOn() {
         String text = String.valueOf(N);
-        refusedHere("compare strings or classes", "before the launch", 1, i -> text == "301" ? 1 : 0);
-        refusedHere("switch on a string", "char[]", 4, i -> switch (text) {
+        refused("compare strings or classes", "before the launch", line(), i -> text == "301" ? 1 : 0);
+        refused("switch on a string", "char[]", line(), line() + 5, i -> switch (text) {
             case null -> 0;
             case "a" -> 1;
             case String _ -> 2;
         });
-        refusedHere(
+        refused(
                 "call StringBuilder.length",
                 "char[]",
-                1,
+                line(),
                 i -> new StringBuilder().append(i).length());
     }
 
     @Test
     void anExceptionCanOnlyBeMadeAndThrown() {
-        refusedHere("use the field code of an exception", "its constructor", 1, i -> new Fault(i).code);
-        refusedHere("call Throwable.getCause on an exception", "its constructor", 2, i -> {
+        refused("use the field code of an exception", "its constructor", line(), i -> new Fault(i).code);
+        refused("call Throwable.getCause on an exception", "its constructor", line(), line() + 3, i -> {
             return new Fault(i).getCause() == null ? 0 : 1;
         });
-        refusedHere("let its own Cell escape in an exception", "make it a record", 2, i -> {
+        refused("let its own Cell escape in an exception", "make it a record", line(), line() + 3, i -> {
             throw new Fault(new Cell());
         });
     }
@@ -173,10 +184,10 @@ class LimitRefusalTest extends RefusalSuite {
     void whatOnlyTheHostComputesForAMessageCannotBeUsed() {
         List<Object> things = new ArrayList<>(List.of(1));
         List<int[]> arrays = new ArrayList<>();
-        refusedHere("test the class of what a message is built from", "char[]", 2, i -> {
+        refused("test the class of what a message is built from", "char[]", line(), line() + 3, i -> {
             throw new Fault(things.get(i) instanceof Integer ? 1 : 2);
         });
-        refusedHere("use the array that a message is built from", "char[]", 2, i -> {
+        refused("use the array that a message is built from", "char[]", line(), line() + 3, i -> {
             throw new Fault(arrays.get(i).length);
         });
     }
@@ -184,18 +195,18 @@ class LimitRefusalTest extends RefusalSuite {
     @Test
     void aMessageHasALimitedNumberOfParts() {
         int[] v = new int[20];
-        refusedHere("build an exception from more than 16 numbers", "Shorten", 4, i -> {
+        refused("build an exception from more than 16 numbers", "Shorten", line(), line() + 5, i -> {
             int[] first = {v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7], v[8]};
             int[] second = {v[9], v[10], v[11], v[12], v[13], v[14], v[15], v[16]};
             throw new Fault(Arrays.toString(first) + Arrays.toString(second));
         });
-        refusedHere("build a string in a loop", "in a method that the throw statement calls", 5, i -> {
+        refused("build a string in a loop", "in a method that the throw statement calls", line(), line() + 6, i -> {
             String text = "";
             for (int k = 0; k < i; k++) text += k;
             if (v[i] > 0) throw new Fault(text);
             return 0;
         });
-        refusedHere("build an exception in more than 200 steps", "Shorten", 2, i -> {
+        refused("build an exception in more than 200 steps", "Shorten", line(), line() + 3, i -> {
             throw new Fault(sixtyFour(sixtyFour(sixtyFour(sixtyFour("")))));
         });
     }

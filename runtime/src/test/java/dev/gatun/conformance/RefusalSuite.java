@@ -68,16 +68,8 @@ abstract class RefusalSuite extends DeviceSuite {
         return "    called from RefusalSuite." + method + " \\(RefusalSuite.java:" + line + "\\)";
     }
 
+    /** For a part that follows a call of {@link #line} among the arguments, on the same line or the next. */
     void refused(String construct, String wayOut, int line, Part part) {
-        refused(construct, wayOut, line, line, part);
-    }
-
-    /** For a part that starts at the caller's line, and has at most this many more. */
-    void refusedHere(String construct, String wayOut, int lines, Part part) {
-        int first = StackWalker.getInstance()
-                .walk(frames -> frames.skip(1).findFirst())
-                .orElseThrow()
-                .getLineNumber();
-        refused(construct, wayOut, first, first + lines, part);
+        refused(construct, wayOut, line, line + 1, part);
     }
 }

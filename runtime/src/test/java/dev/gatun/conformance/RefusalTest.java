@@ -111,9 +111,11 @@ class RefusalTest extends RefusalSuite {
         refused(
                 "compare strings, boxes or objects of earlier iterations by identity",
                 "what they hold",
-                line() + 5,
+                IDENTITY_LINE,
                 i -> identical(i, 7) ? 1 : 0);
     }
+
+    private static final int IDENTITY_LINE = line() + 4;
 
     @SuppressWarnings("ReferenceEquality")
     private static boolean identical(Object first, Object second) {

@@ -15,7 +15,6 @@ import java.util.stream.IntStream;
  * result is exact in any order of addition.
  */
 final class GroupReport {
-    private static final String ROW = "%-10s %10.3f   %-24s %10.3f %9.2fx%n";
 
     /** Not a power of two, which would make a column's elements evict each other from the stream's cache. */
     private static final int CPU_SIZE = 960;
@@ -161,7 +160,8 @@ final class GroupReport {
     private void rows(String kernel, double time, Map<String, Double> streams) {
         Map<String, Double> peers =
                 nvcc.map(times -> Map.of("nvcc", times.of(kernel))).orElse(streams);
-        peers.forEach((peer, theirs) -> System.out.printf(ROW, kernel, time, peer, theirs, theirs / time));
+        peers.forEach((peer, theirs) ->
+                System.out.printf("%-10s %10.3f   %-24s %10.3f %9.2fx%n", kernel, time, peer, theirs, theirs / time));
         if (peers.isEmpty()) {
             System.out.printf("%-10s %10.3f%n", kernel, time);
         }

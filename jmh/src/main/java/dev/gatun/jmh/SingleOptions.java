@@ -16,6 +16,7 @@ public final class SingleOptions {
 
     private SingleOptions() {}
 
+    @SuppressWarnings("FloatingPointLiteralPrecision") // The digits of Workloads and the baselines.
     private static float normalCdf(float d) {
         float k = 1f / (1f + 0.2316419f * Math.abs(d));
         float poly = k * (0.31938153f + k * (-0.35656378f + k * (1.7814779f + k * (-1.8212559f + k * 1.3302744f))));

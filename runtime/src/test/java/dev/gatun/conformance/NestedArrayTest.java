@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Captured arrays of arrays. */
+@SuppressWarnings("ReferenceEquality") // Kernels compare identities.
 class NestedArrayTest extends DeviceSuite {
     private float[][] matrix(int rows, int columns) {
         float[][] matrix = new float[rows][];

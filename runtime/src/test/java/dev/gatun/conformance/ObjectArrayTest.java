@@ -11,6 +11,7 @@ import java.util.Objects;
 import org.junit.jupiter.api.Test;
 
 /** Captured arrays of records and other objects, which a kernel reads. */
+@SuppressWarnings("ReferenceEquality") // Kernels compare identities.
 class ObjectArrayTest extends DeviceSuite {
     private record Vec(float x, double y) {
         Vec plus(Vec other) {
@@ -46,7 +47,7 @@ class ObjectArrayTest extends DeviceSuite {
 
     private sealed interface Term {}
 
-    private record Number(int value) implements Term {}
+    private record Numeral(int value) implements Term {}
 
     private record Sum(Term left, Term right) implements Term {}
 
@@ -137,8 +138,8 @@ class ObjectArrayTest extends DeviceSuite {
 
     @Test
     void aSealedTreeIsMatchedAndWalked() {
-        Term deep = new Sum(new Sum(new Sum(Unit.ONE, null), new Number(4)), Unit.ZERO);
-        Term[] terms = {new Number(3), deep, Unit.ONE, null, new Sum(new Number(8), deep), Unit.ZERO};
+        Term deep = new Sum(new Sum(new Sum(Unit.ONE, null), new Numeral(4)), Unit.ZERO);
+        Term[] terms = {new Numeral(3), deep, Unit.ONE, null, new Sum(new Numeral(8), deep), Unit.ZERO};
         int[] out = new int[N];
         same(i -> {
             Term term = terms[i % terms.length];
@@ -148,7 +149,7 @@ class ObjectArrayTest extends DeviceSuite {
             }
             out[i] += switch (term) {
                 case null -> -1;
-                case Number(int value) -> value;
+                case Numeral(int value) -> value;
                 case Unit.ONE -> 1;
                 case Unit _, Sum _ -> 50;
             };
@@ -201,7 +202,7 @@ class ObjectArrayTest extends DeviceSuite {
         int[] out = new int[N];
         same(i -> out[i] = ops[i % 3].apply(
                 switch (things[i % 5]) {
-                    case java.lang.Number number -> number.intValue();
+                    case Number number -> number.intValue();
                     case int[] ints -> ints[0];
                     case Object[] inner -> ((Long) inner[0]).intValue();
                     default -> -3;

@@ -14,6 +14,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Element access on heap and native segments. */
+@SuppressWarnings({"NarrowCalculation", "MustBeClosedChecker"
+}) // Kernels compute offsets as users do, and arenas are misused on purpose.
 class SegmentTest extends DeviceSuite {
     private static final ValueLayout.OfInt BIG_INT = ValueLayout.JAVA_INT.withOrder(ByteOrder.BIG_ENDIAN);
 

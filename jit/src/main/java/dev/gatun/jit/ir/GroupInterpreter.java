@@ -56,7 +56,8 @@ public final class GroupInterpreter {
                 Node stop = stops[k];
                 if (stop == null || stop.op() == Op.BARRIER) continue;
                 if (one != null && !agree(one, stop, faultRecord)) return false;
-                members.put(k, one = stop);
+                one = stop;
+                members.put(k, stop);
             }
             if (one == null) return true;
             members.forEach((k, stop) -> items[k].answer(stop, result(members, first, items[k], stop)));

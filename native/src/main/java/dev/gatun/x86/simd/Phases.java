@@ -90,7 +90,8 @@ final class Phases {
                 rest.setCold(whole.isCold());
                 rest.takeExits(part);
                 part.jump(rest);
-                resumed.add(part = rest);
+                resumed.add(rest);
+                part = rest;
             }
         }
         return resumed;
@@ -228,7 +229,10 @@ final class Phases {
         private Node of(Node value) {
             if (value.block() == null) return b.function().leaf(value.op(), value.type(), value.immediate());
             Node known = values.get(value);
-            if (known == null) values.put(value, known = copy(value));
+            if (known == null) {
+                known = copy(value);
+                values.put(value, known);
+            }
             return known;
         }
 

@@ -22,7 +22,7 @@ final class Settings {
         boolean fast = (options & Launcher.FAST_MATH) != 0;
         boolean unchecked = (options & Launcher.UNCHECKED_INDEXING) != 0;
         int hash = (((sizeX * 31 + sizeY) * 31 + sizeZ) * 31 + options) * 31 + space.ordinal();
-        int place = hash * 0x9e3779b9 >>> (Integer.SIZE - BITS);
+        int place = (hash * 0x9e3779b9) >>> (Integer.SIZE - BITS);
         Setting setting = recent[place];
         if (setting == null || !setting.has(space, sizeX, sizeY, sizeZ, fast, unchecked)) {
             setting = new Setting(space, sizeX, sizeY, sizeZ, 1, fast, unchecked).withSubgroups(subgroupSize);

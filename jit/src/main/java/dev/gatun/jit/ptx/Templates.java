@@ -52,7 +52,9 @@ final class Templates {
     }
 
     private static String of(Node node, boolean fast) {
-        if (node.op() == Op.TO_HALF) return "cvt.rn.f16.f32 %h, $a; cvt.s32.s16 $d, %h";
+        // A half's bits are an ordinary short, so a NaN gets those that the JVM gives Float.NaN.
+        if (node.op() == Op.TO_HALF)
+            return "cvt.rn.f16.f32 %h, $a; cvt.s32.s16 $d, %h; setp.nan.f32 $p, $a, $a; selp.s32 $d, 0x7e00, $d, $p";
         if (node.op() == Op.FROM_HALF) return "cvt.u16.u32 %h, $a; cvt.f32.f16 $d, %h";
         Type type = node.operand(0).type();
         if (node.op() == Op.SELECT) return "selp.$R $d, $b, $c, $a";

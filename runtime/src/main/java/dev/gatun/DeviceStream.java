@@ -131,7 +131,7 @@ public final class DeviceStream extends LaunchTarget implements AutoCloseable {
     }
 
     /**
-     * Refuses new work, waits for what is queued, and throws a fault that {@link #sync} has not. Closing it again does
+     * Refuses new work, waits for what is queued, and throws a fault that no wait has thrown. Closing it again does
      * nothing. The device's {@linkplain Device#defaultStream default stream} only waits, and stays open.
      */
     @Override

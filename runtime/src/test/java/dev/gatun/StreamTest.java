@@ -273,6 +273,19 @@ class StreamTest {
     }
 
     @OnRealDevices
+    void closingDoesNotThrowAgainWhatAnEventHas(String name) {
+        try (Device device = open(name)) {
+            var fault = assertThrows(IndexOutOfBoundsException.class, () -> {
+                try (DeviceStream stream = device.newStream()) {
+                    read(stream, device.ints(N), device.ints(new int[] {-1}));
+                    stream.recordEvent().await();
+                }
+            });
+            assertEquals(0, fault.getSuppressed().length);
+        }
+    }
+
+    @OnRealDevices
     void aQueuedLaunchKeepsItsClosedInput(String name) {
         try (Device device = open(name);
                 DeviceStream stream = device.newStream()) {

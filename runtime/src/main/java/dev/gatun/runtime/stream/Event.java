@@ -2,9 +2,7 @@ package dev.gatun.runtime.stream;
 
 import dev.gatun.runtime.backend.Marker;
 import dev.gatun.runtime.launch.Resource;
-import dev.gatun.runtime.threads.Rethrow;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +15,7 @@ public final class Event extends Resource {
     private final long number;
     private final CompletableFuture<@Nullable Void> outcome = new CompletableFuture<>();
     private volatile boolean awaitedByFuture;
-    private volatile @Nullable Supplier<Throwable> failure;
+    private volatile @Nullable Mishap failure;
     private volatile boolean settled;
 
     Event(Stream stream, Marker marker, long number) {
@@ -45,9 +43,9 @@ public final class Event extends Resource {
             Stream.refuseInsideKernel();
             awaitSettled();
         }
-        Supplier<Throwable> fault = failure;
+        Mishap fault = failure;
         if (fault != null) {
-            throw Rethrow.asItIs(fault.get());
+            throw fault.raise();
         }
     }
 
@@ -103,7 +101,7 @@ public final class Event extends Resource {
         stream.ledger().retire(number);
     }
 
-    void settleAs(@Nullable Supplier<Throwable> fault) {
+    void settleAs(@Nullable Mishap fault) {
         failure = fault;
         settled = true;
         if (awaitedByFuture) {
@@ -120,7 +118,7 @@ public final class Event extends Resource {
     }
 
     @Nullable
-    Supplier<Throwable> failure() {
+    Mishap failure() {
         return failure;
     }
 
@@ -145,11 +143,11 @@ public final class Event extends Resource {
     }
 
     private void complete() {
-        Supplier<Throwable> fault = failure;
+        Mishap fault = failure;
         if (fault == null) {
             outcome.complete(null);
         } else {
-            outcome.completeExceptionally(fault.get());
+            outcome.completeExceptionally(fault.exception());
         }
     }
 }

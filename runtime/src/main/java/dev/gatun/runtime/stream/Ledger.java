@@ -6,7 +6,6 @@ import dev.gatun.runtime.launch.Order;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +34,7 @@ final class Ledger {
     }
 
     /** A fault, and the number of the entry that had it. */
-    private record Failure(long number, Supplier<Throwable> exception) {}
+    private record Failure(long number, Mishap exception) {}
 
     private final Queue queue;
     private final ReentrantLock lock = new ReentrantLock();
@@ -65,7 +64,7 @@ final class Ledger {
     }
 
     @Nullable
-    Supplier<Throwable> failure() {
+    Mishap failure() {
         Failure known = failure;
         return known == null ? null : known.exception();
     }
@@ -135,7 +134,7 @@ final class Ledger {
     void abandon(Throwable cause) {
         lock.lock();
         try {
-            fail(retired, () -> cause);
+            fail(retired, new Mishap(() -> cause));
             while (!pending.isEmpty()) {
                 retireFirst();
             }
@@ -146,7 +145,7 @@ final class Ledger {
 
     /** Returns the fault, if any, and forgets it. Every entry must be retired. */
     @Nullable
-    Supplier<Throwable> takeFailure() {
+    Mishap takeFailure() {
         Failure taken = failure;
         if (taken == null) {
             return null;
@@ -185,13 +184,13 @@ final class Ledger {
         for (Entry entry : pending) {
             Order order = entry.script != null ? entry.script.find(fault.ticket()) : entry.order;
             if (order != null && order.step().ticket() == fault.ticket()) {
-                fail(entry.number, order.explainer(fault));
+                fail(entry.number, new Mishap(order.explainer(fault)));
                 return;
             }
         }
     }
 
-    private void fail(long number, Supplier<Throwable> exception) {
+    private void fail(long number, Mishap exception) {
         Failure known = failure;
         if (known == null || number < known.number()) {
             failure = new Failure(number, exception);
@@ -210,7 +209,7 @@ final class Ledger {
         }
         Event awaited = entry.awaited;
         if (awaited != null) {
-            Supplier<Throwable> inherited = awaited.failure();
+            Mishap inherited = awaited.failure();
             if (inherited != null) {
                 fail(entry.number, inherited);
             }

@@ -11,7 +11,6 @@ import dev.gatun.runtime.launch.Order;
 import dev.gatun.runtime.launch.Resource;
 import dev.gatun.runtime.launch.Sink;
 import dev.gatun.runtime.threads.Log;
-import dev.gatun.runtime.threads.Rethrow;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -20,7 +19,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,8 +48,10 @@ public final class Stream extends Resource implements Sink {
     private final AtomicInteger watchRequests = new AtomicInteger();
     private final AtomicBoolean drainWanted = new AtomicBoolean();
     private final CountDownLatch ended = new CountDownLatch(1);
-    private volatile @Nullable Supplier<Throwable> lastFailure;
+    private volatile @Nullable Mishap lastFailure;
     private volatile boolean closedByUser;
+    private volatile boolean abandoned;
+    private volatile boolean deviceFailureThrown;
 
     public Stream(Inventory device, Queue queue) {
         this.device = device;
@@ -72,7 +72,7 @@ public final class Stream extends Resource implements Sink {
             Step step = order.step();
             step.setTicket(ledger.last() + 1);
             ledger.add(order, null, null, null);
-            if (!ledger.hasFailed() || step.kind() == Step.Kind.ZERO) {
+            if (!skips() || step.kind() == Step.Kind.ZERO) {
                 queue.issue(step);
             }
             keepUp();
@@ -99,7 +99,7 @@ public final class Stream extends Resource implements Sink {
                 throw new IllegalStateException("This recording is closed");
             }
             ledger.add(null, script, null, null);
-            if (!ledger.hasFailed()) {
+            if (!skips()) {
                 script.replayOn(this, queue).issue();
             }
             keepUp();
@@ -148,15 +148,18 @@ public final class Stream extends Resource implements Sink {
     public void sync() {
         refuseInsideKernel();
         beginUse();
-        Supplier<Throwable> failure;
+        Mishap failure;
         try {
             drain();
             failure = ledger.hasFailed() ? takeFailure() : null;
+        } catch (DeviceException e) {
+            deviceFailureThrown = true;
+            throw e;
         } finally {
             endUse();
         }
         if (failure != null) {
-            throw Rethrow.asItIs(failure.get());
+            throw failure.raise();
         }
     }
 
@@ -179,9 +182,9 @@ public final class Stream extends Resource implements Sink {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
-        Supplier<Throwable> failure = lastFailure;
+        Mishap failure = lastFailure;
         if (failure != null) {
-            throw Rethrow.asItIs(failure.get());
+            throw failure.raise();
         }
     }
 
@@ -265,15 +268,16 @@ public final class Stream extends Resource implements Sink {
             } catch (DeviceException e) {
                 abandon(e);
             }
-            lastFailure = ledger.failure();
+            Mishap left = ledger.failure();
+            lastFailure = left == null || left.wasThrown() || (abandoned && deviceFailureThrown) ? null : left;
             batches.forEach(Marker::release);
             queue.close();
-            Supplier<Throwable> failure = lastFailure;
+            Mishap failure = lastFailure;
             if (failure != null && !closedByUser) {
                 Log.write(
                         Level.WARNING,
-                        "A stream of " + device.deviceName() + " was closed with a fault that no sync had thrown",
-                        failure.get());
+                        "A stream of " + device.deviceName() + " was closed with a fault that no wait had thrown",
+                        failure.exception());
             }
         } finally {
             ended.countDown();
@@ -303,10 +307,16 @@ public final class Stream extends Resource implements Sink {
         } while (watchRequests.addAndGet(-requests) > 0);
     }
 
+    /** Work after a kernel's fault is dropped here. After the device's own failure, the queue is left to refuse it. */
+    private boolean skips() {
+        return ledger.hasFailed() && !abandoned;
+    }
+
     /** After the device has failed, no marker will ever be done. */
     private void abandon(DeviceException cause) {
         issuing.lock();
         try {
+            abandoned = true;
             ledger.abandon(cause);
         } finally {
             issuing.unlock();
@@ -340,10 +350,11 @@ public final class Stream extends Resource implements Sink {
         ledger.retire(number);
     }
 
-    private @Nullable Supplier<Throwable> takeFailure() {
+    private @Nullable Mishap takeFailure() {
         issuing.lock();
         try {
             drain();
+            abandoned = false;
             return ledger.takeFailure();
         } finally {
             issuing.unlock();

@@ -22,6 +22,7 @@
     <module>native</module>
     <module>runtime</module>
     <module>cli</module>
+    <module>jmh-support</module>
     <module>jmh</module>
   </modules>
 
@@ -59,6 +60,11 @@
       <dependency>
         <groupId>dev.gatun</groupId>
         <artifactId>gatun-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gatun</groupId>
+        <artifactId>gatun-jmh-support</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

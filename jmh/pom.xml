@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>gatun-jmh</artifactId>
-  <description>Benchmarks beside parallel streams, ISPC and CUDA C++. Not a JPMS module: Workloads is in the unnamed package.</description>
+  <description>Benchmarks beside parallel streams, ISPC, CUDA C++ and JCuda. Not a JPMS module: Workloads is in the unnamed package.</description>
 
   <dependencies>
     <dependency>
@@ -18,14 +18,38 @@
       <artifactId>gatun-runtime</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.gatun</groupId>
+      <artifactId>gatun-jmh-support</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcuda</artifactId>
+      <version>${jcuda.version}</version>
+      <!-- It picks its native library by the building machine, and has none for most. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcuda-natives</artifactId>
+      <version>${jcuda.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 
   <properties>
     <bundle.name>benchmarks</bundle.name>
     <bundle.main>dev.gatun.jmh.Bench</bundle.main>
+    <jcuda.version>12.6.0</jcuda.version>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -45,6 +69,20 @@
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <configuration>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>org.jcuda:jcuda-natives</artifact>
+                  <includes>
+                    <include>lib/libJCudaDriver-*</include>
+                  </includes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -16,6 +16,7 @@ enum Baseline {
     ISPC_AVX512(ispcSteps("avx512skx-i32x16")),
     CUDA_WORKLOADS("nvcc -O3 -fmad=false -arch=native workloads.cu -o baseline"),
     CUDA_GROUPS("nvcc -O3 -fmad=false -arch=native groups.cu -o baseline"),
+    CUDA_DRIVER("nvcc -O3 -cudart none driver.cpp -ldl -o baseline"),
     CUDA_LAUNCH("nvcc -O3 -arch=native launch.cu -ldl -o baseline");
 
     private final String script;

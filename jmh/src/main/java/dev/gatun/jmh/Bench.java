@@ -23,6 +23,7 @@ public final class Bench {
               groups      tiled products and subgroup sums beside nvcc (cuda), or parallel streams
               raytracer   records beside bare floats, each also as a parallel stream
               launch      the cost of a blocking launch; on cuda, beside cuLaunchKernel and a wait in C
+              queued      a launch on a stream and a replay; on cuda, beside C and JCuda
               startup     from main to the first result, in fresh JVMs
               captured    saxpy over captured float[] beside a parallel stream
 
@@ -33,6 +34,7 @@ public final class Bench {
         GROUPS,
         RAYTRACER,
         LAUNCH,
+        QUEUED,
         STARTUP,
         CAPTURED;
 
@@ -46,6 +48,7 @@ public final class Bench {
                 case GROUPS -> GroupReport.print(device);
                 case RAYTRACER -> RayTracerReport.print(device);
                 case LAUNCH -> LatencyReport.printLaunches(device);
+                case QUEUED -> QueuedReport.print(device);
                 case STARTUP -> StartupReport.print(device);
                 case CAPTURED -> LatencyReport.printCaptured(device);
             }

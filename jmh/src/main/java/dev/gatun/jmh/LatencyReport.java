@@ -2,21 +2,11 @@ package dev.gatun.jmh;
 
 import java.io.IOException;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.profile.GCProfiler;
-import org.openjdk.jmh.results.Result;
-import org.openjdk.jmh.results.RunResult;
-import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.TimeValue;
-import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** The figures that JMH measures, with settings short enough to run on every change. */
 final class LatencyReport {
-    private static final TimeValue ITERATION = TimeValue.milliseconds(500);
+    private static final Measurement.Schedule SCHEDULE = new Measurement.Schedule(5, 8, 500);
 
     /** Memory bandwidth drifts on a shared machine, so the two sides of a comparison take turns. */
     private static final int ROUNDS = 3;
@@ -50,26 +40,8 @@ final class LatencyReport {
 
     /** Prints one benchmark's row, and returns its mean time in microseconds. */
     private static double measure(String label, Class<?> owner, String method, String device) throws RunnerException {
-        RunResult run = new Runner(new OptionsBuilder()
-                        .include(Pattern.quote(owner.getName() + "." + method) + "$")
-                        .param("deviceName", device)
-                        .mode(Mode.AverageTime)
-                        .timeUnit(TimeUnit.MICROSECONDS)
-                        .forks(1)
-                        .warmupIterations(5)
-                        .warmupTime(ITERATION)
-                        .measurementIterations(8)
-                        .measurementTime(ITERATION)
-                        .addProfiler(GCProfiler.class)
-                        .verbosity(VerboseMode.SILENT)
-                        .shouldFailOnError(true)
-                        .build())
-                .runSingle();
-        Result<?> time = run.getPrimaryResult();
-        Result<?> bytes = run.getSecondaryResults().get("gc.alloc.rate.norm");
-        System.out.printf(
-                "%-36s %10.3f us +- %-9.3f %6.0f B%n",
-                label, time.getScore(), time.getScoreError(), bytes == null ? Double.NaN : bytes.getScore());
-        return time.getScore();
+        Measurement measured = Measurement.of(owner, method, device, SCHEDULE);
+        System.out.println(measured.row(label));
+        return measured.micros();
     }
 }

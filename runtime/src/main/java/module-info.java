@@ -3,6 +3,7 @@ module dev.gatun.runtime {
     requires dev.gatun.bindings;
     requires dev.gatun.jit;
     requires dev.gatun.x86;
+    requires static jdk.jfr;
     requires static org.jspecify;
 
     exports dev.gatun;

@@ -1,5 +1,6 @@
 package dev.gatun.runtime.cuda;
 
+import java.util.List;
 import dev.gatun.bindings.cuda.Cuda;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -8,6 +9,10 @@ import java.util.function.Consumer;
 
 /** The driver's calls for graphs. */
 final class GraphCalls {
+    private static final List<String> FUNCTIONS = List.of("cuStreamBeginCapture_v2", "cuStreamEndCapture", "cuGraphInstantiateWithFlags", "cuGraphLaunch", "cuGraphDestroy", "cuGraphExecDestroy");
+
+    private static volatile boolean linked;
+
     private GraphCalls() {}
 
     /**
@@ -59,11 +64,9 @@ final class GraphCalls {
 
     /** See {@link Driver#link}. Few programs record, so these wait for the first that does. */
     private static void link() {
-        Cuda.cuStreamBeginCapture_v2$handle();
-        Cuda.cuStreamEndCapture$handle();
-        Cuda.cuGraphInstantiateWithFlags$handle();
-        Cuda.cuGraphLaunch$handle();
-        Cuda.cuGraphDestroy$handle();
-        Cuda.cuGraphExecDestroy$handle();
+        if (!linked) {
+            FUNCTIONS.forEach(Driver::require);
+            linked = true;
+        }
     }
 }

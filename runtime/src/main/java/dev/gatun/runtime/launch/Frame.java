@@ -189,7 +189,7 @@ final class Frame {
         place(backend, channel, code);
         launch.setParameters(specialisation.variant(), arguments.slots(specialisation.variant()));
         channel.launch(code.code(), launch);
-        placement.copyBack(channel);
+        placement.copyBack(channel, backend.name());
         boolean completed = channel.await(faultRecord);
         if (packing != null) {
             packing.unpack();
@@ -199,7 +199,7 @@ final class Frame {
 
     private void place(CompiledBackend backend, Channel channel, LoadedCode code) {
         int inPlaceLimit = backend.inPlaceLimit(launch.itemCost());
-        placement.copyIn(channel, launch, inPlaceLimit);
+        placement.copyIn(channel, backend.name(), launch, inPlaceLimit);
         if (placement.copies() && backend.sharesHostMemory() && code.isFirstToCopy()) {
             Log.write(
                     Level.DEBUG,

@@ -1,5 +1,6 @@
 package dev.gatun.runtime.launch;
 
+import dev.gatun.runtime.trace.Trace;
 import dev.gatun.KernelCompileException;
 import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.lift.Refusal;
@@ -36,6 +37,7 @@ final class KernelCache {
 
     private volatile ShapeLink[] links = {};
     private volatile boolean unliftable;
+    private volatile @Nullable String name;
 
     /** Where the last search ended, and the next begins. Any value is correct. */
     private int hint;
@@ -47,6 +49,12 @@ final class KernelCache {
 
     static KernelCache of(Object body) {
         return CACHES.get(body.getClass());
+    }
+
+    /** The kernel's name, or its class's if it has not been lifted. */
+    static String nameOf(Object body) {
+        String known = of(body).name;
+        return known != null ? known : body.getClass().getName();
     }
 
     static KernelCompileException refused(Refusal refusal) {
@@ -85,7 +93,12 @@ final class KernelCache {
                     throw new IllegalStateException("The objects that "
                             + body.getClass().getName() + " captures keep changing while it is compiled");
                 }
+                Trace.Compile event = Trace.compile();
                 Shape shape = new Shape(types.lift(body, setting));
+                name = shape.kernel().name();
+                if (event != null) {
+                    event.finish(null, shape.kernel().name(), "lift");
+                }
                 frame = find(body, setting);
                 if (frame == null) {
                     frame = shape.frameFor(body);

@@ -1,5 +1,6 @@
 package dev.gatun.runtime.launch;
 
+import dev.gatun.runtime.trace.Trace;
 import dev.gatun.KernelCompileException;
 import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Setting;
@@ -134,6 +135,27 @@ public final class Launcher extends Resource {
         for (Watcher watcher : Watchers.all()) {
             show(watcher, body, setting, width, height, depth);
         }
+        Trace.Launch event = Trace.launch();
+        try {
+            dispatch(sink, body, setting, width, height, depth);
+        } finally {
+            if (event != null) {
+                event.finish(
+                        backend.name(),
+                        KernelCache.nameOf(body),
+                        itemsOf(setting, width * height * depth),
+                        setting.space() == Space.GRID ? setting.items() : 0,
+                        sink == null ? Trace.Mode.BLOCKING : sink.mode());
+            }
+        }
+    }
+
+    /** A grid may have more items than a long can count. */
+    private static long itemsOf(Setting setting, long groups) {
+        return groups > Long.MAX_VALUE / setting.items() ? Long.MAX_VALUE : groups * setting.items();
+    }
+
+    private void dispatch(@Nullable Sink sink, Object body, Setting setting, long width, long height, long depth) {
         if (sink != null) {
             Order order = sink.begin();
             try {

@@ -1,5 +1,7 @@
 package dev.gatun.runtime.launch;
 
+import org.jspecify.annotations.Nullable;
+import dev.gatun.runtime.trace.Trace;
 import dev.gatun.jit.Arguments;
 import dev.gatun.jit.lift.ArrayUse;
 import dev.gatun.runtime.backend.Channel;
@@ -45,7 +47,7 @@ final class Placement {
     }
 
     /** Gives every use of host memory an address, with at most {@code inPlaceLimit} uses in place. */
-    void copyIn(Channel channel, Launch launch, int inPlaceLimit) {
+    void copyIn(Channel channel, String device, Launch launch, int inPlaceLimit) {
         extents.find();
         findLeaders();
         long scratchBytes = layOut(inPlaceLimit);
@@ -56,7 +58,9 @@ final class Placement {
             if (isCopied(k)) {
                 arguments.move(k, addressOfCopy(k));
                 if (!isCovered(k, false)) {
-                    channel.upload(extents.memory(k), addressOfCopy(k));
+                    Trace.Copy event = Trace.copy();
+channel.upload(extents.memory(k), addressOfCopy(k));
+finish(event, device, Trace.Direction.TO_DEVICE, k);
                 }
             } else if (!uses[k].device()) {
                 launch.addInPlace(segmentOf(k), uses[k].addressSlot());
@@ -64,10 +68,12 @@ final class Placement {
         }
     }
 
-    void copyBack(Channel channel) {
+    void copyBack(Channel channel, String device) {
         for (int k = 0; copies && k < uses.length; k++) {
             if (isCopied(k) && extents.isWritten(k) && !isCovered(k, true)) {
-                channel.download(addressOfCopy(k), extents.memory(k));
+                Trace.Copy event = Trace.copy();
+channel.download(addressOfCopy(k), extents.memory(k));
+finish(event, device, Trace.Direction.FROM_DEVICE, k);
             }
         }
     }
@@ -101,6 +107,12 @@ final class Placement {
             }
         }
         return text.toString();
+    }
+
+    private void finish(Trace.@Nullable Copy event, String device, Trace.Direction direction, int k) {
+        if (event != null) {
+            event.finish(device, direction, JavaArrays.byteSize(extents.memory(k)), Trace.Mode.QUEUED);
+        }
     }
 
     private void findLeaders() {

@@ -1,4 +1,5 @@
 package dev.gatun.runtime.launch;
+import dev.gatun.runtime.trace.Trace;
 
 /** Takes work that is to run later: a stream, or a recording that is being made. */
 public interface Sink {
@@ -13,4 +14,7 @@ public interface Sink {
     void submit(Order order);
 
     void discard(Order order);
+
+    /** How flight recordings describe the work that this takes. */
+    Trace.Mode mode();
 }

@@ -1,5 +1,6 @@
 package dev.gatun.runtime.launch;
 
+import dev.gatun.runtime.trace.Trace;
 import dev.gatun.jit.Variant;
 import dev.gatun.jit.lift.Refusal;
 import dev.gatun.runtime.backend.CompiledBackend;
@@ -63,7 +64,11 @@ final class Specialisation {
                         open.add(other);
                     }
                 }
+                Trace.Compile event = Trace.compile();
                 code = LoadedCode.inUse(this, device, backend.load(variant));
+                if (event != null) {
+                    event.finish(backend.name(), variant.function().name(), "load");
+                }
                 open.add(code);
                 loaded = open.toArray(new LoadedCode[0]);
             }

@@ -1,5 +1,6 @@
 package dev.gatun.runtime.stream;
 
+import dev.gatun.runtime.trace.Trace;
 import dev.gatun.runtime.backend.Queue;
 import dev.gatun.runtime.backend.Step;
 import dev.gatun.runtime.launch.Inventory;
@@ -60,6 +61,11 @@ public final class Script extends Resource implements Sink {
             lock.unlock();
             endUse();
         }
+    }
+
+    @Override
+    public Trace.Mode mode() {
+        return Trace.Mode.RECORDED;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.gatun.runtime.stream;
 
+import dev.gatun.runtime.trace.Trace;
 import dev.gatun.DeviceException;
 import dev.gatun.runtime.backend.KernelScope;
 import dev.gatun.runtime.backend.Marker;
@@ -88,6 +89,11 @@ public final class Stream extends Resource implements Sink {
         endUse();
     }
 
+    @Override
+    public Trace.Mode mode() {
+        return Trace.Mode.QUEUED;
+    }
+
     public void replay(Script script) {
         if (!script.belongsTo(device)) {
             throw new IllegalArgumentException(
@@ -100,7 +106,11 @@ public final class Stream extends Resource implements Sink {
             }
             ledger.add(null, script, null, null);
             if (!skips()) {
+                Trace.Launch event = Trace.launch();
                 script.replayOn(this, queue).issue();
+                if (event != null) {
+                    event.finish(device.deviceName(), "(replay)", 0, 0, mode());
+                }
             }
             keepUp();
         } finally {

@@ -1,22 +1,24 @@
 package dev.gatun;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FlightRecorderTest {
@@ -33,7 +35,8 @@ class FlightRecorderTest {
         }
         return RecordingFile.readAllEvents(file).stream()
                 .filter(event -> event.getEventType().getName().equals("dev.gatun." + name))
-                .filter(event -> event.getThread().getJavaThreadId() == Thread.currentThread().threadId())
+                .filter(event -> event.getThread().getJavaThreadId()
+                        == Thread.currentThread().threadId())
                 .sorted(Comparator.comparing(RecordedEvent::getEndTime))
                 .toList();
     }
@@ -41,7 +44,7 @@ class FlightRecorderTest {
     private static List<String> fields(List<RecordedEvent> events, String... names) {
         return events.stream()
                 .map(event -> Stream.of(names)
-                        .map(name -> String.valueOf((Object) event.getValue(name)))
+                        .map(name -> Objects.toString(event.getValue(name)))
                         .collect(Collectors.joining(" ")))
                 .toList();
     }
@@ -105,7 +108,13 @@ class FlightRecorderTest {
 
     @Test
     void theRecordersModuleIsNotNeeded() throws IOException, InterruptedException {
-        assertEquals("[0, 1, 2]", ChildJvm.run(List.of("--limit-modules", "java.base"), Map.of(), Launches.class).strip().lines().toList().getLast());
+        assertEquals(
+                "[0, 1, 2]",
+                ChildJvm.run(List.of("--limit-modules", "java.base"), Map.of(), Launches.class)
+                        .strip()
+                        .lines()
+                        .toList()
+                        .getLast());
     }
 
     static final class Launches {

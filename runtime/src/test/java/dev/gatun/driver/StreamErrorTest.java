@@ -1,28 +1,29 @@
 package dev.gatun.driver;
 
-import java.util.ArrayList;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.gatun.Device;
 import dev.gatun.DeviceEvent;
 import dev.gatun.DeviceException;
 import dev.gatun.DeviceLostException;
 import dev.gatun.DeviceStream;
-import java.util.concurrent.Future;
 import dev.gatun.IntArray;
 import dev.gatun.LaunchTarget;
-import java.util.List;
-import java.util.Map;
 import dev.gatun.Recording;
-import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertInstanceOf;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.gatun.bindings.cuda.Cuda;
 import dev.gatun.cuda.CudaException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
 /** Streams, events and recordings on a driver that fails. */
@@ -53,9 +54,20 @@ class StreamErrorTest {
     @Test
     void noFailingCallLeaksOrSpoilsTheDevice() {
         List<String> functions = List.of(
-                "cuStreamCreate", "cuMemAlloc_v2", "cuMemAllocHost_v2", "cuMemsetD8Async", "cuEventCreate", "cuEventRecord",
-                "cuEventSynchronize", "cuEventElapsedTime", "cuStreamWaitEvent", "cuModuleLoadDataEx", "cuLaunchKernel",
-                "cuStreamBeginCapture_v2", "cuGraphInstantiateWithFlags", "cuGraphLaunch");
+                "cuStreamCreate",
+                "cuMemAlloc_v2",
+                "cuMemAllocHost_v2",
+                "cuMemsetD8Async",
+                "cuEventCreate",
+                "cuEventRecord",
+                "cuEventSynchronize",
+                "cuEventElapsedTime",
+                "cuStreamWaitEvent",
+                "cuModuleLoadDataEx",
+                "cuLaunchKernel",
+                "cuStreamBeginCapture_v2",
+                "cuGraphInstantiateWithFlags",
+                "cuGraphLaunch");
         for (String function : functions) {
             boolean seen = false;
             for (int after = 0; after < 4; after++) {
@@ -82,7 +94,8 @@ class StreamErrorTest {
         try (Device device = Device.open("cuda");
                 IntArray array = device.ints(8)) {
             for (int attempt = 0; attempt < 2; attempt++) {
-                String message = assertThrows(DeviceException.class, () -> work(device)).getMessage();
+                String message =
+                        assertThrows(DeviceException.class, () -> work(device)).getMessage();
                 assertTrue(message.contains("has no function cuGraphLaunch"), message);
             }
             touch(device, array);
@@ -126,7 +139,8 @@ class StreamErrorTest {
             touch(source, lost.ints(8));
             waiting.waitFor(source.recordEvent());
             TestDriver.poison(0, Cuda.CUDA_ERROR_ILLEGAL_ADDRESS());
-            String message = assertThrows(DeviceLostException.class, waiting::sync).getMessage();
+            String message =
+                    assertThrows(DeviceLostException.class, waiting::sync).getMessage();
             assertTrue(message.startsWith("cuda:0 is lost"), message);
             work(sound);
         }

@@ -1,15 +1,21 @@
 package dev.gatun.runtime.cuda;
 
-import java.util.List;
 import dev.gatun.bindings.cuda.Cuda;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** The driver's calls for graphs. */
 final class GraphCalls {
-    private static final List<String> FUNCTIONS = List.of("cuStreamBeginCapture_v2", "cuStreamEndCapture", "cuGraphInstantiateWithFlags", "cuGraphLaunch", "cuGraphDestroy", "cuGraphExecDestroy");
+    private static final List<String> FUNCTIONS = List.of(
+            "cuStreamBeginCapture_v2",
+            "cuStreamEndCapture",
+            "cuGraphInstantiateWithFlags",
+            "cuGraphLaunch",
+            "cuGraphDestroy",
+            "cuGraphExecDestroy");
 
     private static volatile boolean linked;
 

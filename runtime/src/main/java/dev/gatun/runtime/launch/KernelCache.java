@@ -1,9 +1,9 @@
 package dev.gatun.runtime.launch;
 
-import dev.gatun.runtime.trace.Trace;
 import dev.gatun.KernelCompileException;
 import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.lift.Refusal;
+import dev.gatun.runtime.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,6 +1,5 @@
 package dev.gatun.runtime.launch;
 
-import dev.gatun.runtime.trace.Trace;
 import dev.gatun.KernelCompileException;
 import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Setting;
@@ -14,6 +13,7 @@ import dev.gatun.runtime.backend.KernelScope;
 import dev.gatun.runtime.stream.Script;
 import dev.gatun.runtime.stream.Stream;
 import dev.gatun.runtime.threads.Log;
+import dev.gatun.runtime.trace.Trace;
 import java.lang.System.Logger.Level;
 import org.jspecify.annotations.Nullable;
 

@@ -1,14 +1,14 @@
 package dev.gatun.runtime.launch;
 
-import org.jspecify.annotations.Nullable;
-import dev.gatun.runtime.trace.Trace;
 import dev.gatun.jit.Arguments;
 import dev.gatun.jit.lift.ArrayUse;
 import dev.gatun.runtime.backend.Channel;
 import dev.gatun.runtime.backend.JavaArrays;
 import dev.gatun.runtime.backend.Launch;
+import dev.gatun.runtime.trace.Trace;
 import java.lang.foreign.MemorySegment;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides where a launch's Java arrays and segments are while it runs, in place or in a channel's scratch memory, and
@@ -59,8 +59,8 @@ final class Placement {
                 arguments.move(k, addressOfCopy(k));
                 if (!isCovered(k, false)) {
                     Trace.Copy event = Trace.copy();
-channel.upload(extents.memory(k), addressOfCopy(k));
-finish(event, device, Trace.Direction.TO_DEVICE, k);
+                    channel.upload(extents.memory(k), addressOfCopy(k));
+                    finish(event, device, Trace.Direction.TO_DEVICE, k);
                 }
             } else if (!uses[k].device()) {
                 launch.addInPlace(segmentOf(k), uses[k].addressSlot());
@@ -72,8 +72,8 @@ finish(event, device, Trace.Direction.TO_DEVICE, k);
         for (int k = 0; copies && k < uses.length; k++) {
             if (isCopied(k) && extents.isWritten(k) && !isCovered(k, true)) {
                 Trace.Copy event = Trace.copy();
-channel.download(addressOfCopy(k), extents.memory(k));
-finish(event, device, Trace.Direction.FROM_DEVICE, k);
+                channel.download(addressOfCopy(k), extents.memory(k));
+                finish(event, device, Trace.Direction.FROM_DEVICE, k);
             }
         }
     }

@@ -1,4 +1,5 @@
 package dev.gatun.runtime.launch;
+
 import dev.gatun.runtime.trace.Trace;
 
 /** Takes work that is to run later: a stream, or a recording that is being made. */

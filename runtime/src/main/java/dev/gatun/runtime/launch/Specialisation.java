@@ -1,9 +1,9 @@
 package dev.gatun.runtime.launch;
 
-import dev.gatun.runtime.trace.Trace;
 import dev.gatun.jit.Variant;
 import dev.gatun.jit.lift.Refusal;
 import dev.gatun.runtime.backend.CompiledBackend;
+import dev.gatun.runtime.trace.Trace;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

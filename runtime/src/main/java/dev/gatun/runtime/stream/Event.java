@@ -1,5 +1,6 @@
 package dev.gatun.runtime.stream;
 
+import dev.gatun.DeviceLostException;
 import dev.gatun.runtime.backend.Marker;
 import dev.gatun.runtime.launch.Resource;
 import java.util.concurrent.CompletableFuture;
@@ -96,8 +97,20 @@ public final class Event extends Resource {
         }
     }
 
+    /**
+     * Another stream is past its wait for this. That does not prove the marker done: the driver may have refused the wait, or
+     * this GPU may be lost, which the other stream then inherits as a fault.
+     */
+    void settleForWaiter() {
+        try {
+            awaitSettled();
+        } catch (DeviceLostException lost) {
+            stream.ledger().loseThrough(number, lost);
+        }
+    }
+
     /** The marker is known to be done. */
-    void settle() {
+    private void settle() {
         stream.ledger().retire(number);
     }
 

@@ -1,5 +1,6 @@
 package dev.gatun.runtime.stream;
 
+import dev.gatun.DeviceLostException;
 import dev.gatun.runtime.backend.Queue;
 import dev.gatun.runtime.launch.Allocation;
 import dev.gatun.runtime.launch.Order;
@@ -126,7 +127,20 @@ final class Ledger {
     /** Retires the entries up to this number, which the device has passed. */
     void retire(long number) {
         for (Event unsettled = retireSettled(number); unsettled != null; unsettled = retireSettled(number)) {
-            unsettled.settle();
+            unsettled.settleForWaiter();
+        }
+    }
+
+    /** Retires the entries up to this number, which a lost device will never pass. */
+    void loseThrough(long number, DeviceLostException cause) {
+        lock.lock();
+        try {
+            fail(retired, new Mishap(() -> cause));
+            while (retired < number) {
+                retireFirst();
+            }
+        } finally {
+            lock.unlock();
         }
     }
 

@@ -1,12 +1,12 @@
 package dev.gatun.runtime.stream;
 
-import dev.gatun.runtime.trace.Trace;
 import dev.gatun.runtime.backend.Queue;
 import dev.gatun.runtime.backend.Step;
 import dev.gatun.runtime.launch.Inventory;
 import dev.gatun.runtime.launch.Order;
 import dev.gatun.runtime.launch.Resource;
 import dev.gatun.runtime.launch.Sink;
+import dev.gatun.runtime.trace.Trace;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -76,8 +76,11 @@ public final class Script extends Resource implements Sink {
 
     public void finish() {
         lock.lock();
-        finished = true;
-        lock.unlock();
+        try {
+            finished = true;
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** How many launches, copies and fills there are. */

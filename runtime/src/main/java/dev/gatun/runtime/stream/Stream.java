@@ -1,6 +1,5 @@
 package dev.gatun.runtime.stream;
 
-import dev.gatun.runtime.trace.Trace;
 import dev.gatun.DeviceException;
 import dev.gatun.runtime.backend.KernelScope;
 import dev.gatun.runtime.backend.Marker;
@@ -12,6 +11,7 @@ import dev.gatun.runtime.launch.Order;
 import dev.gatun.runtime.launch.Resource;
 import dev.gatun.runtime.launch.Sink;
 import dev.gatun.runtime.threads.Log;
+import dev.gatun.runtime.trace.Trace;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;

@@ -1,11 +1,11 @@
 package dev.gatun.runtime.trace;
 
-import org.jspecify.annotations.Nullable;
 import jdk.jfr.Category;
 import jdk.jfr.Description;
 import jdk.jfr.Event;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
+import org.jspecify.annotations.Nullable;
 
 @Name("dev.gatun.Compile")
 @Label("Kernel Compilation")

@@ -1,6 +1,5 @@
 package dev.gatun.runtime.trace;
 
-import org.jspecify.annotations.Nullable;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
@@ -8,6 +7,7 @@ import jdk.jfr.Event;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
+import org.jspecify.annotations.Nullable;
 
 @Name("dev.gatun.Copy")
 @Label("Array Copy")

@@ -1,13 +1,12 @@
 package dev.gatun.runtime.trace;
 
-import dev.gatun.runtime.backend.Launch;
-import org.jspecify.annotations.Nullable;
 import jdk.jfr.Category;
 import jdk.jfr.Description;
 import jdk.jfr.Event;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
+import org.jspecify.annotations.Nullable;
 
 @Name("dev.gatun.Launch")
 @Label("Kernel Launch")

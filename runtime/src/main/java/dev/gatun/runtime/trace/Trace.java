@@ -1,8 +1,8 @@
 package dev.gatun.runtime.trace;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import jdk.jfr.FlightRecorder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Begins events for the JDK Flight Recorder. Each method returns null unless a recording wants its event. Until the recorder

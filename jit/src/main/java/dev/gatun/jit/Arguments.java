@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Arguments {
     private final Lifted lifted;
     private final Shape shape;
+    private final int vectors;
     private final RangeProgram.Run ranges;
     private final @Nullable Object[] objects;
     private long[] slots;
@@ -31,6 +32,7 @@ public final class Arguments {
         this.sharedFormula = sharedFormula;
         if (sharedFormula != null) scratch = new long[sharedFormula.scratchWords()];
         this.lifted = lifted;
+        vectors = lifted.function().setting().subgroups();
         this.shape = lifted.shape();
         this.ranges = ranges;
         objects = new Object[shape.objectCount()];
@@ -87,7 +89,7 @@ public final class Arguments {
 
     /** Roughly the most cycles that one vector of items, or in a grid one group, can take, or {@link Long#MAX_VALUE} if nothing bounds them. */
     public long itemCost() {
-        int vectors = lifted.function().setting().subgroups();
+
         return Math.min(ranges.cost(), Long.MAX_VALUE >> 10) == ranges.cost()
                 ? ranges.cost() * vectors
                 : Long.MAX_VALUE;

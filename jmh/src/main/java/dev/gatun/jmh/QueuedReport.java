@@ -8,7 +8,7 @@ import org.openjdk.jmh.runner.RunnerException;
 /** The cost of a launch on a stream and of a replay. On a GPU they stand beside the same calls from C and from JCuda. */
 final class QueuedReport {
     /** {@code driver.cpp} measures for as long. */
-    private static final Measurement.Schedule SCHEDULE = new Measurement.Schedule(6, 6, 250);
+    private static final Measurement.Schedule SCHEDULE = new Measurement.Schedule(12, 6, 250);
 
     private QueuedReport() {}
 

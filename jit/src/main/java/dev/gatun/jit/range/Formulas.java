@@ -7,6 +7,7 @@ import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Semantics;
 import dev.gatun.jit.ir.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -58,6 +59,16 @@ public final class Formulas {
     /** How many words of scratch space {@link #evaluate} needs. */
     public int scratchWords() {
         return steps.length;
+    }
+
+    /** The slots that the values depend on. */
+    int[] slotsRead() {
+        int[] read = new int[steps.length];
+        int count = 0;
+        for (Step step : steps) {
+            if (step.op == Op.SLOT) read[count++] = (int) step.immediate;
+        }
+        return Arrays.copyOf(read, count);
     }
 
     /** Writes the values to {@code out}, from {@code offset} on, and returns whether any differs from what was there. */

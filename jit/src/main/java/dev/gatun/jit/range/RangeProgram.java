@@ -46,11 +46,19 @@ public final class RangeProgram {
         private final Intervals intervals = new Intervals(rules.length);
         private final long[] innerCosts = new long[work.length];
         private final BitSet proven = new BitSet(failures.length);
+        private final int[] slotsRead = inputs.slotsRead();
+        private final long[] lastSlots = new long[slotsRead.length];
         private long cost = -1;
 
         private Run() {}
 
         public void evaluate(long[] slots) {
+            long differences = 0;
+            for (int k = 0; k < slotsRead.length; k++) {
+                differences |= lastSlots[k] ^ slots[slotsRead[k]];
+                lastSlots[k] = slots[slotsRead[k]];
+            }
+            if (differences == 0 && cost >= 0) return;
             if (!inputs.evaluate(slots, scratch, values, 0) && cost >= 0) return;
             intervals.evaluate(rules, values);
             for (int k = 0; k < failures.length; k++) proven.set(k, intervals.isEmpty(failures[k]));

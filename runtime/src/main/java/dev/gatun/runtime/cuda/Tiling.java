@@ -31,9 +31,9 @@ final class Tiling {
         extent[2] = depth;
         // A warp lies along a row, for coalesced access. Threads that y and z cannot use go back to x.
         int row = fit(width, WARP_THREADS);
-        threads[1] = fit(height, BLOCK_THREADS / row);
-        threads[2] = fit(depth, Math.min(MAX_THREADS_Z, BLOCK_THREADS / (row * threads[1])));
-        threads[0] = fit(width, BLOCK_THREADS / (threads[1] * threads[2]));
+        threads[1] = fit(height, threadsBeside(row));
+        threads[2] = fit(depth, Math.min(MAX_THREADS_Z, threadsBeside(row * threads[1])));
+        threads[0] = fit(width, threadsBeside(threads[1] * threads[2]));
         Arrays.fill(origin, 0);
         groupSize = 0;
     }
@@ -72,6 +72,11 @@ final class Tiling {
 
     private long tileItems(int axis) {
         return axis == 0 ? MAX_ITEMS_X : (long) MAX_BLOCKS_YZ * threads[axis];
+    }
+
+    /** A block's threads divided by a power of two. */
+    private static int threadsBeside(int taken) {
+        return BLOCK_THREADS >> Integer.numberOfTrailingZeros(taken);
     }
 
     /** Returns the least power of two that covers the extent, or the limit, itself a power of two, if that is less. */

@@ -17,7 +17,7 @@ final class Claims {
         }
     }
 
-    private final List<Allocation> held = new ArrayList<>();
+    private List<Allocation> held = new ArrayList<>();
     private final Turn turn = new Turn();
 
     private boolean confined;
@@ -51,12 +51,11 @@ final class Claims {
         return Collections.frequency(held, allocation);
     }
 
-    /** Hands the uses of device arrays to claims that last longer. */
+    /** Hands the uses of device arrays to claims that last longer, and have none yet. */
     void moveTo(Claims other) {
-        for (int i = 0; i < held.size(); i++) {
-            other.held.add(held.get(i));
-        }
-        held.clear();
+        List<Allocation> empty = other.held;
+        other.held = held;
+        held = empty;
     }
 
     /** Whether it has met a Java array that may be written, or a segment. */

@@ -22,6 +22,7 @@ final class Extents {
 
     private final ArrayUse[] uses;
     private final Arguments arguments;
+    private boolean found;
     private final @Nullable Object[] memory;
     private final @Nullable Object[] base;
     private final long[] start;
@@ -44,6 +45,7 @@ final class Extents {
             if (uses[k].device()) {
                 continue;
             }
+            found = true;
             Object array = arguments.array(k);
             memory[k] = array;
             if (uses[k].kind() == ArrayUse.Kind.SEGMENT) {
@@ -65,8 +67,11 @@ final class Extents {
 
     /** Forgets the user's arrays. */
     void clear() {
-        Arrays.fill(memory, null);
-        Arrays.fill(base, null);
+        if (found) {
+            Arrays.fill(memory, null);
+            Arrays.fill(base, null);
+            found = false;
+        }
     }
 
     /** A Java array or a segment. */

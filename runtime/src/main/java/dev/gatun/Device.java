@@ -1,15 +1,16 @@
 package dev.gatun;
 
-import dev.gatun.jit.ir.Element;
 import dev.gatun.runtime.backend.Backend;
 import dev.gatun.runtime.backend.Groups;
-import dev.gatun.runtime.launch.Allocation;
 import dev.gatun.runtime.launch.Cleanup;
 import dev.gatun.runtime.launch.Launcher;
 import dev.gatun.runtime.launch.Sink;
 import dev.gatun.runtime.stream.Script;
 import dev.gatun.runtime.stream.Stream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;
+import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -49,8 +50,13 @@ public final class Device extends LaunchTarget implements AutoCloseable {
     private final AtomicReference<@Nullable DeviceStream> defaultStream = new AtomicReference<>();
 
     Device(Backend backend) {
+        this(-1, backend);
+    }
+
+    /** The limit comes first, so that a bad one is found before a back end is open. */
+    Device(long cacheBytes, Backend backend) {
         this.backend = backend;
-        this.launcher = new Launcher(backend, PublicTypes.INSTANCE);
+        this.launcher = new Launcher(backend, PublicTypes.INSTANCE, cacheBytes < 0 ? backend.cacheBytes() : cacheBytes);
         this.cleanable = Cleanup.closeWhenUnreachable(this, launcher);
     }
 
@@ -85,7 +91,7 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      * @throws DeviceException if the device that it names is absent, or the chosen device fails to open
      */
     public static Device best(DeviceOptions options) {
-        return new Device(Catalog.best(System.getenv(Catalog.VARIABLE), options));
+        return new Device(options.cacheBytes(), Catalog.best(System.getenv(Catalog.VARIABLE), options));
     }
 
     /**
@@ -110,7 +116,7 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      * @throws DeviceException if this machine has no such device, with the reason, or it fails to open
      */
     public static Device open(String name, DeviceOptions options) {
-        return new Device(Catalog.open(Objects.requireNonNull(name, "name"), options));
+        return new Device(options.cacheBytes(), Catalog.open(Objects.requireNonNull(name, "name"), options));
     }
 
     /** {@return this device's name, such as {@code cuda:0}} */
@@ -209,10 +215,10 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      * @param length the number of elements
      * @throws IllegalArgumentException if the length is negative, or more than any machine can address
      * @throws IllegalStateException if this device is closed
-     * @throws DeviceException if the device is out of memory
+     * @throws DeviceOutOfMemoryException if the device has too little memory
      */
     public FloatArray floats(long length) {
-        return new FloatArray(this, allocate(FloatArray.class, Element.FLOAT, length));
+        return allocate(FloatArray.class, length, true);
     }
 
     /**
@@ -220,10 +226,10 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      *
      * @param values the elements
      * @throws IllegalStateException if this device is closed
-     * @throws DeviceException if the device is out of memory
+     * @throws DeviceOutOfMemoryException if the device has too little memory
      */
     public FloatArray floats(float[] values) {
-        return filled(floats(values.length), values);
+        return copyOf(FloatArray.class, values);
     }
 
     /**
@@ -232,10 +238,10 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      * @param length the number of elements
      * @throws IllegalArgumentException if the length is negative, or more than any machine can address
      * @throws IllegalStateException if this device is closed
-     * @throws DeviceException if the device is out of memory
+     * @throws DeviceOutOfMemoryException if the device has too little memory
      */
     public DoubleArray doubles(long length) {
-        return new DoubleArray(this, allocate(DoubleArray.class, Element.DOUBLE, length));
+        return allocate(DoubleArray.class, length, true);
     }
 
     /**
@@ -243,10 +249,10 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      *
      * @param values the elements
      * @throws IllegalStateException if this device is closed
-     * @throws DeviceException if the device is out of memory
+     * @throws DeviceOutOfMemoryException if the device has too little memory
      */
     public DoubleArray doubles(double[] values) {
-        return filled(doubles(values.length), values);
+        return copyOf(DoubleArray.class, values);
     }
 
     /**
@@ -255,10 +261,10 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      * @param length the number of elements
      * @throws IllegalArgumentException if the length is negative, or more than any machine can address
      * @throws IllegalStateException if this device is closed
-     * @throws DeviceException if the device is out of memory
+     * @throws DeviceOutOfMemoryException if the device has too little memory
      */
     public IntArray ints(long length) {
-        return new IntArray(this, allocate(IntArray.class, Element.INT, length));
+        return allocate(IntArray.class, length, true);
     }
 
     /**
@@ -266,10 +272,10 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      *
      * @param values the elements
      * @throws IllegalStateException if this device is closed
-     * @throws DeviceException if the device is out of memory
+     * @throws DeviceOutOfMemoryException if the device has too little memory
      */
     public IntArray ints(int[] values) {
-        return filled(ints(values.length), values);
+        return copyOf(IntArray.class, values);
     }
 
     /**
@@ -278,10 +284,10 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      * @param length the number of elements
      * @throws IllegalArgumentException if the length is negative, or more than any machine can address
      * @throws IllegalStateException if this device is closed
-     * @throws DeviceException if the device is out of memory
+     * @throws DeviceOutOfMemoryException if the device has too little memory
      */
     public LongArray longs(long length) {
-        return new LongArray(this, allocate(LongArray.class, Element.LONG, length));
+        return allocate(LongArray.class, length, true);
     }
 
     /**
@@ -289,10 +295,10 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      *
      * @param values the elements
      * @throws IllegalStateException if this device is closed
-     * @throws DeviceException if the device is out of memory
+     * @throws DeviceOutOfMemoryException if the device has too little memory
      */
     public LongArray longs(long[] values) {
-        return filled(longs(values.length), values);
+        return copyOf(LongArray.class, values);
     }
 
     /**
@@ -301,10 +307,10 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      * @param length the number of elements
      * @throws IllegalArgumentException if the length is negative, or more than any machine can address
      * @throws IllegalStateException if this device is closed
-     * @throws DeviceException if the device is out of memory
+     * @throws DeviceOutOfMemoryException if the device has too little memory
      */
     public ShortArray shorts(long length) {
-        return new ShortArray(this, allocate(ShortArray.class, Element.SHORT, length));
+        return allocate(ShortArray.class, length, true);
     }
 
     /**
@@ -312,10 +318,10 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      *
      * @param values the elements
      * @throws IllegalStateException if this device is closed
-     * @throws DeviceException if the device is out of memory
+     * @throws DeviceOutOfMemoryException if the device has too little memory
      */
     public ShortArray shorts(short[] values) {
-        return filled(shorts(values.length), values);
+        return copyOf(ShortArray.class, values);
     }
 
     /**
@@ -324,10 +330,10 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      * @param length the number of elements
      * @throws IllegalArgumentException if the length is negative, or more than any machine can address
      * @throws IllegalStateException if this device is closed
-     * @throws DeviceException if the device is out of memory
+     * @throws DeviceOutOfMemoryException if the device has too little memory
      */
     public ByteArray bytes(long length) {
-        return new ByteArray(this, allocate(ByteArray.class, Element.BYTE, length));
+        return allocate(ByteArray.class, length, true);
     }
 
     /**
@@ -335,10 +341,10 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      *
      * @param values the elements
      * @throws IllegalStateException if this device is closed
-     * @throws DeviceException if the device is out of memory
+     * @throws DeviceOutOfMemoryException if the device has too little memory
      */
     public ByteArray bytes(byte[] values) {
-        return filled(bytes(values.length), values);
+        return copyOf(ByteArray.class, values);
     }
 
     /**
@@ -347,10 +353,10 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      * @param length the number of elements
      * @throws IllegalArgumentException if the length is negative, or more than any machine can address
      * @throws IllegalStateException if this device is closed
-     * @throws DeviceException if the device is out of memory
+     * @throws DeviceOutOfMemoryException if the device has too little memory
      */
     public HalfArray halves(long length) {
-        return new HalfArray(this, allocate(HalfArray.class, Element.SHORT, length));
+        return allocate(HalfArray.class, length, true);
     }
 
     /**
@@ -358,11 +364,10 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      *
      * @param values the elements
      * @throws IllegalStateException if this device is closed
-     * @throws DeviceException if the device is out of memory
+     * @throws DeviceOutOfMemoryException if the device has too little memory
      */
     public HalfArray halves(float[] values) {
-        short[] bits = HalfArray.encode(values);
-        return filled(halves(bits.length), bits);
+        return copyOf(HalfArray.class, HalfArray.encode(values));
     }
 
     /**
@@ -371,10 +376,10 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      * @param length the number of elements
      * @throws IllegalArgumentException if the length is negative, or more than any machine can address
      * @throws IllegalStateException if this device is closed
-     * @throws DeviceException if the device is out of memory
+     * @throws DeviceOutOfMemoryException if the device has too little memory
      */
     public BFloat16Array bfloat16s(long length) {
-        return new BFloat16Array(this, allocate(BFloat16Array.class, Element.SHORT, length));
+        return allocate(BFloat16Array.class, length, true);
     }
 
     /**
@@ -382,11 +387,86 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      *
      * @param values the elements
      * @throws IllegalStateException if this device is closed
-     * @throws DeviceException if the device is out of memory
+     * @throws DeviceOutOfMemoryException if the device has too little memory
      */
     public BFloat16Array bfloat16s(float[] values) {
-        short[] bits = BFloat16Array.encode(values);
-        return filled(bfloat16s(bits.length), bits);
+        return copyOf(BFloat16Array.class, BFloat16Array.encode(values));
+    }
+
+    /**
+     * Makes an array that is a segment's memory, and follows its lifetime: once the arena is closed, using the array throws
+     * {@link IllegalStateException}. Closing the array leaves the segment as it is.
+     *
+     * <p>{@code cpu} and {@code jvm} work on native memory in place. Other memory, and all on a GPU, is treated like a captured
+     * Java array. Only a blocking launch can keep the segment alive, so streams and foreign kernels refuse such an array.
+     *
+     * @param <D> the array's class
+     * @param type that class, such as {@code FloatArray.class}
+     * @param segment the elements, in the machine's byte order
+     * @return the array
+     * @throws IllegalArgumentException if the segment's size or alignment is not a multiple of an element's size
+     * @throws IllegalStateException if this device or the segment's arena is closed
+     * @throws WrongThreadException if the arena is confined to another thread
+     */
+    public <D extends DeviceArray<?>> D wrap(Class<D> type, MemorySegment segment) {
+        ArrayType<D> kind = ArrayType.of(type);
+        return kind.around(
+                this, launcher.allocator().wrap(type, kind.element(), Objects.requireNonNull(segment, "segment")));
+    }
+
+    /**
+     * Makes an array of memory on this device that other code owns, such as a CUDA library's. Nothing is copied, and closing
+     * the array frees nothing.
+     *
+     * <p>The caller vouches that the memory is there, and stays until the array is closed and the work that uses it has run.
+     * Otherwise the JVM may crash, or the GPU be lost.
+     *
+     * @param <D> the array's class
+     * @param type that class, such as {@code FloatArray.class}
+     * @param address the first element's address: on a GPU a device pointer, and otherwise one of the host
+     * @param length the number of elements
+     * @return the array
+     * @throws IllegalArgumentException if the length is negative, or the address is 0 or not aligned for an element
+     * @throws IllegalStateException if this device is closed
+     */
+    public <D extends DeviceArray<?>> D unsafeWrap(Class<D> type, long address, long length) {
+        ArrayType<D> kind = ArrayType.of(type);
+        return kind.around(
+                this, launcher.allocator().borrow(type, kind.element(), address, notNegative("length", length), null));
+    }
+
+    /**
+     * Allocates zeroed memory of the host that streams can copy to and from, and that a GPU reads and writes at the full speed
+     * of its bus. For a GPU the system cannot page it out, so it is scarce and slow to allocate: reuse it.
+     *
+     * <p>The segment and its slices suit every device, and last as long as the arena, even if this device is closed first. The
+     * arena may be closed while a copy is queued: the memory goes after that copy.
+     *
+     * @param bytes the size
+     * @param arena the segment's arena
+     * @return the segment, which is aligned to 64 bytes at least
+     * @throws IllegalArgumentException if the size is negative
+     * @throws IllegalStateException if this device or the arena is closed
+     * @throws WrongThreadException if the arena is confined to another thread
+     * @throws DeviceOutOfMemoryException if the host has too little memory
+     */
+    public MemorySegment allocatePinned(long bytes, Arena arena) {
+        return launcher.allocator().allocatePinned(notNegative("size", bytes), Objects.requireNonNull(arena, "arena"));
+    }
+
+    /** {@return how much memory this device's arrays have, also after it is closed} */
+    public MemoryUsage memoryUsage() {
+        return launcher.allocator().usage();
+    }
+
+    /**
+     * Gives back to the driver or the system the memory that this device keeps for later arrays and launches, so that other
+     * libraries and processes can have it. Gatun does this by itself before it runs out of memory.
+     *
+     * @see DeviceOptions#withMemoryCache
+     */
+    public void trimMemory() {
+        launcher.allocator().trim();
     }
 
     /**
@@ -416,11 +496,14 @@ public final class Device extends LaunchTarget implements AutoCloseable {
         return launcher;
     }
 
-    private Allocation allocate(Class<?> type, Element element, long length) {
-        return launcher.allocate(type, element, notNegative("length", length));
+    private <D extends DeviceArray<?>> D allocate(Class<D> type, long length, boolean zero) {
+        ArrayType<D> kind = ArrayType.of(type);
+        return kind.around(
+                this, launcher.allocator().allocate(type, kind.element(), notNegative("length", length), zero));
     }
 
-    private static <A, D extends DeviceArray<A>> D filled(D array, A values) {
+    private <A, D extends DeviceArray<A>> D copyOf(Class<D> type, A values) {
+        D array = allocate(type, Array.getLength(values), false);
         try {
             array.copyFrom(values);
             return array;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The devices {@code cpu} and {@code jvm} spread a launch over <em>lanes</em>. The first lane is the thread that
  * launches. The others are threads of the device, which start when there is work and end after two idle seconds. A GPU
- * has no lanes and ignores these settings.
+ * uses up to eight lanes to copy large Java arrays.
  *
  * {@snippet :
  * DeviceOptions options = DeviceOptions.defaults().withLanes(4).withThreadFactory(Thread.ofPlatform().daemon().factory());
@@ -24,18 +24,24 @@ public final class DeviceOptions {
     /** More than any machine has processors, and few enough that a launch can look at each. */
     private static final int MAX_LANES = 4096;
 
+    private static final String CACHE_VARIABLE = "GATUN_MEMORY_CACHE";
+
     private final LaneSettings lanes;
 
     private final @Nullable InstructionSet instructionSet;
 
-    private DeviceOptions(LaneSettings lanes, @Nullable InstructionSet instructionSet) {
+    /** Negative if it has not been set. */
+    private final long cacheBytes;
+
+    private DeviceOptions(LaneSettings lanes, @Nullable InstructionSet instructionSet, long cacheBytes) {
+        this.cacheBytes = cacheBytes;
         this.instructionSet = instructionSet;
         this.lanes = lanes;
     }
 
     /** {@return one lane for each available processor, on virtual threads} */
     public static DeviceOptions defaults() {
-        return new DeviceOptions(new LaneSettings(Runtime.getRuntime().availableProcessors(), null), null);
+        return new DeviceOptions(new LaneSettings(Runtime.getRuntime().availableProcessors(), null), null, -1);
     }
 
     /**
@@ -48,7 +54,7 @@ public final class DeviceOptions {
         if (count < 1 || count > MAX_LANES) {
             throw new IllegalArgumentException("The number of lanes must be from 1 to " + MAX_LANES + ", not " + count);
         }
-        return new DeviceOptions(new LaneSettings(count, lanes.factory()), instructionSet);
+        return new DeviceOptions(new LaneSettings(count, lanes.factory()), instructionSet, cacheBytes);
     }
 
     /**
@@ -58,7 +64,9 @@ public final class DeviceOptions {
      */
     public DeviceOptions withThreadFactory(ThreadFactory factory) {
         return new DeviceOptions(
-                new LaneSettings(lanes.count(), Objects.requireNonNull(factory, "factory")), instructionSet);
+                new LaneSettings(lanes.count(), Objects.requireNonNull(factory, "factory")),
+                instructionSet,
+                cacheBytes);
     }
 
     /**
@@ -72,7 +80,36 @@ public final class DeviceOptions {
      * @param set the instructions to compile kernels to
      */
     public DeviceOptions withInstructionSet(InstructionSet set) {
-        return new DeviceOptions(lanes, Objects.requireNonNull(set, "set"));
+        return new DeviceOptions(lanes, Objects.requireNonNull(set, "set"), cacheBytes);
+    }
+
+    /**
+     * {@return these options with another limit on the memory that the device keeps of closed arrays, for later ones}
+     *
+     * <p>Without this option, the limit is the number in the environment variable {@code GATUN_MEMORY_CACHE}, or else an
+     * eighth of a GPU's memory and 256 MiB on other devices. With 0, each array has an allocation of exactly its size, as
+     * tools such as compute-sanitizer need.
+     *
+     * @param bytes the limit
+     * @throws IllegalArgumentException if the limit is negative
+     */
+    public DeviceOptions withMemoryCache(long bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("The limit on the memory cache must not be negative: " + bytes);
+        }
+        return new DeviceOptions(lanes, instructionSet, bytes);
+    }
+
+    /** Returns a negative number if the choice is the back end's. */
+    long cacheBytes() {
+        String text = cacheBytes >= 0 ? null : System.getenv(CACHE_VARIABLE);
+        if (text == null || text.isBlank()) {
+            return cacheBytes;
+        }
+        if (!text.strip().matches("[0-9]{1,18}")) {
+            throw new IllegalArgumentException(CACHE_VARIABLE + ": \"" + text + "\" is not a number of bytes");
+        }
+        return Long.parseLong(text.strip());
     }
 
     @Nullable

@@ -14,6 +14,22 @@ public final class HalfArray extends DeviceArray<short[]> {
         super(device, allocation, short[].class);
     }
 
+    @Override
+    public HalfArray slice(long offset, long length) {
+        return new HalfArray(device(), allocation().slice(this, offset, length));
+    }
+
+    /**
+     * Sets every element, and returns when that is done. To set some, fill a {@linkplain #slice slice}.
+     *
+     * @param value the new value
+     * @throws IllegalStateException if this array is closed
+     * @throws DeviceException if the device fails
+     */
+    public void fill(float value) {
+        forEachElement(index -> set(index, value));
+    }
+
     /**
      * Reads an element, in a kernel or on the host.
      *

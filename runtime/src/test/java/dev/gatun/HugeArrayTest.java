@@ -1,11 +1,14 @@
 package dev.gatun;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.management.OperatingSystemMXBean;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +26,31 @@ class HugeArrayTest {
             assertEquals(1, array.get(length - 2000));
             assertEquals(0, array.get(length - 2001));
             assertThrows(IllegalStateException.class, array::toArray);
+            ByteArray tail = array.slice(length - 4, 4);
+            tail.slice(0, 2).fill((byte) 9);
+            array.copyFrom(length - 2, new byte[] {7}, 0, 1);
+            array.slice(1, 4).copyFrom(tail);
+            byte[] head = new byte[5];
+            array.copyTo(0, head, 0, 5);
+            assertArrayEquals(new byte[] {0, 9, 9, 7, 6}, head);
+        }
+    }
+
+    @OnRealDevices
+    void oneFillOrCopyMayBeOverTwoGigabytes(String name) {
+        assumeTrue(Boolean.getBoolean("gatun.test.full") || name.equals("cpu"), "needs gatun.test.full");
+        assumeMemory(8);
+        long length = (1L << 31) + 1000;
+        try (Device device = TestDevices.open(name);
+                Arena arena = Arena.ofConfined()) {
+            ByteArray array = device.bytes(length);
+            array.fill((byte) 3);
+            array.set(length - 2, (byte) 4);
+            MemorySegment segment = arena.allocate(length);
+            array.copyTo(segment);
+            array.slice(1, length - 1)
+                    .copyFrom(device.wrap(ByteArray.class, segment).slice(0, length - 1));
+            assertArrayEquals(new byte[] {3, 3, 4}, array.slice(length - 3, 3).toArray());
         }
     }
 

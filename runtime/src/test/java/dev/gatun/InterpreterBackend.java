@@ -15,6 +15,7 @@ import dev.gatun.runtime.backend.Code;
 import dev.gatun.runtime.backend.CompiledBackend;
 import dev.gatun.runtime.backend.JavaArrays;
 import dev.gatun.runtime.backend.Launch;
+import dev.gatun.runtime.jvm.ArenaBuffer;
 import dev.gatun.x86.Isa;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -81,10 +82,41 @@ final class InterpreterBackend implements CompiledBackend {
     }
 
     @Override
+    public long capacity() {
+        return Math.min(Runtime.getRuntime().maxMemory(), Long.BYTES * (Integer.MAX_VALUE - 8L));
+    }
+
+    /** Exact sizes, so that an access past an array's end is outside its block. */
+    @Override
+    public long cacheBytes() {
+        return 0;
+    }
+
+    @Override
+    public Buffer allocatePinned(long bytes) {
+        return ArenaBuffer.allocate(bytes);
+    }
+
+    @Override
+    public Buffer borrow(long address, long bytes) {
+        Map.Entry<Long, MemorySegment> block = blocks.floorEntry(address);
+        return buffer(address, block.getValue().asSlice(address - block.getKey(), bytes), () -> {});
+    }
+
+    @Override
     public Buffer allocate(long bytes) {
+        if (bytes > capacity()) return null;
         long address = reserve();
         MemorySegment memory = newBlock(address, bytes);
         liveBuffers.incrementAndGet();
+        memory.fill((byte) 0xa5);
+        return buffer(address, memory, () -> {
+            blocks.remove(address);
+            liveBuffers.decrementAndGet();
+        });
+    }
+
+    private static Buffer buffer(long address, MemorySegment memory, Runnable free) {
         return new Buffer() {
             @Override
             public long address() {
@@ -98,19 +130,23 @@ final class InterpreterBackend implements CompiledBackend {
             }
 
             @Override
-            public void write(long offset, Object array) {
-                JavaArrays.copyOut(array, 0, memory, offset, JavaArrays.byteSize(array));
+            public void write(long offset, Object host, long hostOffset, long bytes) {
+                JavaArrays.copyOut(host, hostOffset, memory, offset, bytes);
             }
 
             @Override
-            public void read(long offset, Object array) {
-                JavaArrays.copyIn(memory, offset, array, 0, JavaArrays.byteSize(array));
+            public void read(long offset, Object host, long hostOffset, long bytes) {
+                JavaArrays.copyIn(memory, offset, host, hostOffset, bytes);
+            }
+
+            @Override
+            public void zero(long bytes) {
+                JavaArrays.zero(memory.asSlice(0, bytes));
             }
 
             @Override
             public void free() {
-                blocks.remove(address);
-                liveBuffers.decrementAndGet();
+                free.run();
             }
         };
     }

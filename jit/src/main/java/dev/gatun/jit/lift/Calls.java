@@ -111,6 +111,8 @@ final class Calls {
         }
         if (owner == ByteOrder.class && name.equals("nativeOrder"))
             return Value.Ref.to(lifter.builder(), lifter.captures().literal(ByteOrder.nativeOrder()));
+        // Only a hint to the processor.
+        if (owner == Thread.class && name.equals("onSpinWait")) return null;
         if (Copies.lifts(owner, name, arguments.size())) return new Copies(lifter).lift(path, owner, name, arguments);
         Callee callee = resolve(lifter.intrinsics().implementer(owner, name, descriptor), name, descriptor);
         if (opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE)
@@ -181,7 +183,8 @@ final class Calls {
 
     /** Whether a method of a device array works on one element. */
     private static boolean isForKernels(Class<?> type, Callee method) {
-        return method.owner() == type && !method.descriptor().contains("[");
+        boolean whole = method.name().equals("slice") || method.name().equals("fill");
+        return method.owner() == type && !whole && !method.descriptor().contains("[");
     }
 
     /** {@code type} is the class that the call names, or the receiver's. */

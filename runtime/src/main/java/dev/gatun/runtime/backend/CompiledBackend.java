@@ -9,9 +9,9 @@ public non-sealed interface CompiledBackend extends Backend {
     /** Takes a channel for the caller's sole use, waiting if the device has only so many. */
     Channel channel();
 
-    /** Whether the device's memory is the host's, so that having to copy a Java array is worth a line in the log. */
-    default boolean sharesHostMemory() {
-        return false;
+    /** How many native segments a launch may pass to its code in place, the Java arrays among them. */
+    default int segmentLimit() {
+        return 0;
     }
 
     /** How many uses of Java arrays a launch may make in place, given the compiler's bound on the cost of an item. */

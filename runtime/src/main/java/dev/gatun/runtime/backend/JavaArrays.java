@@ -39,6 +39,20 @@ public final class JavaArrays {
         return MemorySegment.ofArray((char[]) array);
     }
 
+    /** Whether only one thread may touch the memory. */
+    public static boolean isConfined(Object memory) {
+        return !memory.getClass().isArray() && !((MemorySegment) memory).isAccessibleBy(Stranger.THREAD);
+    }
+
+    /** A thread that never runs, and so owns no arena. */
+    private static final class Stranger {
+        static final Thread THREAD = new Thread(null, null, "gatun-stranger", 0, false);
+
+        static {
+            THREAD.setContextClassLoader(null);
+        }
+    }
+
     public static void copyOut(Object array, long arrayOffset, MemorySegment target, long targetOffset, long bytes) {
         if (array instanceof MemorySegment segment) {
             copy(segment, arrayOffset, target, targetOffset, bytes);
@@ -81,9 +95,21 @@ public final class JavaArrays {
         }
     }
 
+    public static void zero(MemorySegment memory) {
+        for (long done = 0; done < memory.byteSize(); done += PIECE_BYTES) {
+            memory.asSlice(done, Math.min(PIECE_BYTES, memory.byteSize() - done))
+                    .fill((byte) 0);
+        }
+    }
+
+    /** The ranges may overlap, so the pieces go from the end if the target is the later one. */
     private static void copy(MemorySegment source, long from, MemorySegment target, long to, long bytes) {
+        long distance = target.address() + to - (source.address() + from);
+        boolean backwards = distance > 0 && distance < bytes;
         for (long done = 0; done < bytes; done += PIECE_BYTES) {
-            MemorySegment.copy(source, from + done, target, to + done, Math.min(PIECE_BYTES, bytes - done));
+            long piece = Math.min(PIECE_BYTES, bytes - done);
+            long at = backwards ? bytes - done - piece : done;
+            MemorySegment.copy(source, from + at, target, to + at, piece);
         }
     }
 

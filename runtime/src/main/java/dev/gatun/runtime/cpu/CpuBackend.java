@@ -14,6 +14,7 @@ import dev.gatun.x86.Abi;
 import dev.gatun.x86.Isa;
 import dev.gatun.x86.X86Compiler;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** One open {@code cpu} device. */
 final class CpuBackend implements CompiledBackend, Scratch.Source {
@@ -48,8 +49,25 @@ final class CpuBackend implements CompiledBackend, Scratch.Source {
     }
 
     @Override
-    public Buffer allocate(long bytes) {
-        return new CpuBuffer(bytes);
+    public @Nullable Buffer allocate(long bytes) {
+        return CpuBuffer.allocate(bytes);
+    }
+
+    @Override
+    public Buffer borrow(long address, long bytes) {
+        return CpuBuffer.borrow(address, bytes);
+    }
+
+    @Override
+    public void trim() {
+        for (CpuChannel channel = channels.take(); channel != null; channel = channels.take()) {
+            channel.free();
+        }
+    }
+
+    @Override
+    public int segmentLimit() {
+        return Abi.HEAP_ARRAYS;
     }
 
     @Override
@@ -101,9 +119,7 @@ final class CpuBackend implements CompiledBackend, Scratch.Source {
         for (LaneArena arena : helperArenas) {
             arena.free();
         }
-        for (CpuChannel channel = channels.take(); channel != null; channel = channels.take()) {
-            channel.free();
-        }
+        trim();
     }
 
     Isa isa() {

@@ -1,7 +1,6 @@
 package dev.gatun.runtime.cpu;
 
 import dev.gatun.runtime.backend.Buffer;
-import dev.gatun.runtime.backend.JavaArrays;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicReference;
@@ -22,9 +21,21 @@ final class CpuBuffer implements Buffer {
     private final long bytes;
     private final AtomicReference<@Nullable View> view = new AtomicReference<>();
 
-    CpuBuffer(long bytes) {
-        this.address = NativeMemory.allocate(bytes, ALIGNMENT);
+    private final boolean owned;
+
+    private CpuBuffer(long address, long bytes, boolean owned) {
+        this.address = address;
         this.bytes = bytes;
+        this.owned = owned;
+    }
+
+    static @Nullable CpuBuffer allocate(long bytes) {
+        long address = NativeMemory.tryAllocate(bytes, ALIGNMENT);
+        return address == 0 ? null : new CpuBuffer(address, bytes, true);
+    }
+
+    static CpuBuffer borrow(long address, long bytes) {
+        return new CpuBuffer(address, bytes, false);
     }
 
     @Override
@@ -47,13 +58,8 @@ final class CpuBuffer implements Buffer {
     }
 
     @Override
-    public void write(long offset, Object array) {
-        JavaArrays.copyOut(array, 0, NativeMemory.ALL, address + offset, JavaArrays.byteSize(array));
-    }
-
-    @Override
-    public void read(long offset, Object array) {
-        JavaArrays.copyIn(NativeMemory.ALL, address + offset, array, 0, JavaArrays.byteSize(array));
+    public MemorySegment hostMemory() {
+        return NativeMemory.ALL.asSlice(address, bytes);
     }
 
     @Override
@@ -62,6 +68,8 @@ final class CpuBuffer implements Buffer {
         if (current != null) {
             current.arena().close();
         }
-        NativeMemory.free(address);
+        if (owned) {
+            NativeMemory.free(address);
+        }
     }
 }

@@ -41,6 +41,9 @@ final class CpuChannel implements Channel, Work {
     /** The most items in one call with arrays in place, or 0 if this launch has none. */
     private long itemsPerHeapCall;
 
+    /** Whether the launch has segments in place, and all are native. */
+    private boolean offHeap;
+
     CpuChannel(CpuBackend backend, Scratch scratch) {
         this.backend = backend;
         this.scratch = scratch;
@@ -72,9 +75,14 @@ final class CpuChannel implements Channel, Work {
         code = kernel;
         launch = next;
         int inPlace = next.inPlaceCount();
+        offHeap = inPlace > 0;
         for (int k = 0; k < inPlace; k++) {
             heapArrays[k] = next.inPlaceArray(k);
+            offHeap &= heapArrays[k].isNative();
             heapTable[k] = Abi.slotOffset(next.inPlaceSlot(k));
+        }
+        if (offHeap) {
+            Arrays.fill(heapArrays, inPlace, Abi.HEAP_ARRAYS, MemorySegment.NULL);
         }
         try {
             long cost = Math.max(1, next.itemCost());
@@ -93,7 +101,7 @@ final class CpuChannel implements Channel, Work {
                 (grouped ? groupJob : itemJob).run(items, kernel.pace(cost), safeItems, grouped && kernel.waits());
             }
         } finally {
-            Arrays.fill(heapArrays, 0, inPlace, HeapCall.UNUSED);
+            Arrays.fill(heapArrays, 0, offHeap ? Abi.HEAP_ARRAYS : inPlace, HeapCall.UNUSED);
             Arrays.fill(heapTable, 0, inPlace, Abi.SPARE_OFFSET);
             code = null;
             launch = null;
@@ -115,6 +123,8 @@ final class CpuChannel implements Channel, Work {
         CodePages pages = Objects.requireNonNull(code).pages();
         if (itemsPerHeapCall == 0) {
             PlainCall.invoke(pages, arena.address(), begin, end);
+        } else if (offHeap) {
+            HeapCall.invokePlainly(pages, arena.address(), begin, end, heapArrays);
         } else {
             long from = begin;
             do {

@@ -27,21 +27,36 @@ final class HeapCall {
 
     /** Links at the first call, so that a program with only device arrays never does. */
     private static final class Linked {
-        private static final int LONG_ARGUMENTS = 4;
-
-        static final MethodHandle HANDLE = link();
-
-        private static MethodHandle link() {
-            MemoryLayout[] arguments = new MemoryLayout[LONG_ARGUMENTS + Abi.HEAP_ARRAYS];
-            Arrays.fill(arguments, ValueLayout.ADDRESS);
-            Arrays.fill(arguments, 0, LONG_ARGUMENTS, ValueLayout.JAVA_LONG);
-            CodePages stub = CodePages.map(Stubs.heapEntry().code());
-            return Linker.nativeLinker()
-                    .downcallHandle(stub.entry(), FunctionDescriptor.ofVoid(arguments), Linker.Option.critical(true));
-        }
+        static final MethodHandle HANDLE = link(Linker.Option.critical(true));
     }
 
+    /** The same call for native segments alone. It keeps their arenas open, lets the collector run, and may be long. */
+    private static final class LinkedPlainly {
+        static final MethodHandle HANDLE = link();
+    }
+
+    private static final int LONG_ARGUMENTS = 4;
+
     private HeapCall() {}
+
+    private static MethodHandle link(Linker.Option... options) {
+        MemoryLayout[] arguments = new MemoryLayout[LONG_ARGUMENTS + Abi.HEAP_ARRAYS];
+        Arrays.fill(arguments, ValueLayout.ADDRESS);
+        Arrays.fill(arguments, 0, LONG_ARGUMENTS, ValueLayout.JAVA_LONG);
+        CodePages stub = CodePages.map(Stubs.heapEntry().code());
+        return Linker.nativeLinker().downcallHandle(stub.entry(), FunctionDescriptor.ofVoid(arguments), options);
+    }
+
+    /** There are exactly {@link Abi#HEAP_ARRAYS} segments, and none is on the heap. */
+    static void invokePlainly(CodePages kernel, long arena, long begin, long end, MemorySegment[] h) {
+        long entry = kernel.entry().address();
+        try {
+            LinkedPlainly.HANDLE.invokeExact(
+                    arena, begin, end, entry, h[0], h[1], h[2], h[3], h[4], h[5], h[6], h[7], h[8], h[9], h[10], h[11]);
+        } catch (Throwable thrown) {
+            throw Rethrow.asItIs(thrown);
+        }
+    }
 
     /** There are exactly {@link Abi#HEAP_ARRAYS} segments. */
     static void invoke(CodePages kernel, long arena, long begin, long end, MemorySegment[] h) {

@@ -1,7 +1,8 @@
 package dev.gatun.runtime.cpu;
 
-import dev.gatun.DeviceException;
 import dev.gatun.bindings.libc.Libc;
+import dev.gatun.runtime.backend.HostMemory;
+import dev.gatun.runtime.memory.MemoryPool;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
@@ -25,14 +26,19 @@ final class NativeMemory {
 
     /** The alignment is a power of two, at least 16. */
     static long allocate(long bytes, int alignment) {
+        long address = tryAllocate(bytes, alignment);
+        return address != 0 ? address : MemoryPool.insist("cpu", true, bytes, () -> tryAllocate(bytes, alignment));
+    }
+
+    /** Returns 0 if there is too little. */
+    static long tryAllocate(long bytes, int alignment) {
         // A system that overcommits would grant this, and kill the process when it is used.
-        if (bytes > SUSPECT_BYTES && bytes > physicalBytes()) {
-            throw new DeviceException("cpu is out of memory: it cannot allocate " + bytes + " bytes on a machine with "
-                    + physicalBytes());
+        if (bytes > SUSPECT_BYTES && bytes > HostMemory.capacity()) {
+            return 0;
         }
         long block = Libc.calloc(1, bytes + alignment).address();
         if (block == 0) {
-            throw new DeviceException("cpu is out of memory: it cannot allocate " + bytes + " bytes");
+            return 0;
         }
         // The block is aligned to 16 itself, so there is room before the result to remember where it starts.
         long address = (block + alignment) & -alignment;
@@ -48,10 +54,5 @@ final class NativeMemory {
 
     static void free(long address) {
         Libc.free(MemorySegment.ofAddress(ALL.get(ValueLayout.JAVA_LONG, address - Long.BYTES)));
-    }
-
-    private static long physicalBytes() {
-        long pages = Libc.sysconf(Libc._SC_PHYS_PAGES());
-        return pages > 0 ? pages * PAGE_BYTES : Long.MAX_VALUE;
     }
 }

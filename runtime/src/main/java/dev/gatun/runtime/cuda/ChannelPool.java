@@ -1,8 +1,9 @@
 package dev.gatun.runtime.cuda;
 
-import dev.gatun.DeviceException;
-import dev.gatun.bindings.cuda.Cuda;
 import dev.gatun.runtime.backend.Scratch;
+import dev.gatun.runtime.lanes.LaneSettings;
+import dev.gatun.runtime.lanes.Lanes;
+import dev.gatun.runtime.memory.MemoryPool;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.Semaphore;
@@ -10,8 +11,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * A device's channels, made as callers need them and up to a limit, however many threads there are. Device memory is
- * allocated here too, since idle channels give up their scratch memory when it runs out.
+ * A device's channels, made as callers need them and up to a limit, however many threads there are. The back end's own
+ * device memory is allocated here too.
  */
 final class ChannelPool implements Scratch.Source {
     /** More streams than this add no concurrency on the GPU, and each channel pins some megabytes. */
@@ -29,10 +30,18 @@ final class ChannelPool implements Scratch.Source {
     /** A stack, so that a lone caller keeps getting the channel whose buffers have grown to suit it. */
     private final Deque<CudaChannel> idle = new ArrayDeque<>(MAX_CHANNELS);
 
-    ChannelPool(Context context, String deviceName, long memoryBytes) {
+    private final Lanes lanes;
+
+    /** The lanes help to copy Java arrays. */
+    ChannelPool(Context context, String deviceName, long memoryBytes, LaneSettings settings) {
+        this.lanes = new Lanes(new LaneSettings(Math.min(settings.count(), HostCopy.MOST_LANES), settings.factory()));
         this.context = context;
         this.deviceName = deviceName;
         this.scratchBudget = new AtomicLong(memoryBytes / KEPT_SCRATCH_DIVISOR);
+    }
+
+    Lanes lanes() {
+        return lanes;
     }
 
     /** Waits, through interrupts, while all channels are taken. */
@@ -71,15 +80,7 @@ final class ChannelPool implements Scratch.Source {
     /** Returns device memory with any content. The size is positive. */
     long allocate(long bytes) {
         long address = context.tryAllocate(bytes);
-        if (address == 0) {
-            freeIdleScratch();
-            address = context.tryAllocate(bytes);
-        }
-        if (address == 0) {
-            throw new DeviceException(deviceName + " is out of memory: it cannot allocate " + bytes + " bytes. "
-                    + Driver.failure("cuMemAlloc", Cuda.CUDA_ERROR_OUT_OF_MEMORY()));
-        }
-        return address;
+        return address != 0 ? address : MemoryPool.insist(deviceName, false, bytes, () -> context.tryAllocate(bytes));
     }
 
     @Override
@@ -94,6 +95,7 @@ final class ChannelPool implements Scratch.Source {
 
     /** No channel may be taken. */
     void close() {
+        lanes.close();
         lock.lock();
         try {
             for (CudaChannel channel : idle) {
@@ -105,7 +107,7 @@ final class ChannelPool implements Scratch.Source {
         }
     }
 
-    private void freeIdleScratch() {
+    void freeIdleScratch() {
         lock.lock();
         try {
             for (CudaChannel channel : idle) {

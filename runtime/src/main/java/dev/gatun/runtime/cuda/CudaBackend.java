@@ -8,10 +8,16 @@ import dev.gatun.runtime.backend.Channel;
 import dev.gatun.runtime.backend.Code;
 import dev.gatun.runtime.backend.CompiledBackend;
 import dev.gatun.runtime.backend.Queue;
+import dev.gatun.runtime.lanes.LaneSettings;
+import org.jspecify.annotations.Nullable;
 
 /** One open {@code cuda:N} device. */
 final class CudaBackend implements CompiledBackend {
+    /** Closed arrays keep at most this fraction of the memory from other processes. */
+    private static final int CACHE_DIVISOR = 8;
+
     private final String name;
+    private final long memoryBytes;
     private final int device;
     private final int maxSharedBytes;
     private final Context context;
@@ -19,10 +25,10 @@ final class CudaBackend implements CompiledBackend {
     private final CudaMarkers markers;
     private final CopyKernels copies;
 
-    CudaBackend(String name, int ordinal) {
+    CudaBackend(String name, int ordinal, LaneSettings lanes) {
         this.name = name;
         device = Driver.device(ordinal);
-        long memoryBytes = Driver.memoryBytes(device);
+        memoryBytes = Driver.memoryBytes(device);
         maxSharedBytes = Math.max(
                 CudaCode.USUAL_SHARED_BYTES,
                 Driver.attribute(device, Cuda.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN()));
@@ -30,7 +36,7 @@ final class CudaBackend implements CompiledBackend {
         Driver.link();
         markers = new CudaMarkers(context);
         copies = new CopyKernels(context);
-        channels = new ChannelPool(context, name, memoryBytes);
+        channels = new ChannelPool(context, name, memoryBytes, lanes);
     }
 
     @Override
@@ -44,8 +50,35 @@ final class CudaBackend implements CompiledBackend {
     }
 
     @Override
-    public Buffer allocate(long bytes) {
-        return CudaBuffer.zeroed(context, channels, bytes);
+    public long capacity() {
+        return memoryBytes;
+    }
+
+    @Override
+    public long cacheBytes() {
+        return memoryBytes / CACHE_DIVISOR;
+    }
+
+    @Override
+    public @Nullable Buffer allocate(long bytes) {
+        // The driver refuses a size of zero.
+        long address = context.tryAllocate(Math.max(1, bytes));
+        return address == 0 ? null : new CudaBuffer(context, channels, address, true);
+    }
+
+    @Override
+    public @Nullable Buffer allocatePinned(long bytes) {
+        return PinnedBuffer.allocate(device, bytes);
+    }
+
+    @Override
+    public Buffer borrow(long address, long bytes) {
+        return new CudaBuffer(context, channels, address, false);
+    }
+
+    @Override
+    public void trim() {
+        channels.freeIdleScratch();
     }
 
     @Override

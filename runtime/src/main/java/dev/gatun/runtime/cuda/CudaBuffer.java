@@ -2,6 +2,7 @@ package dev.gatun.runtime.cuda;
 
 import dev.gatun.runtime.backend.Buffer;
 import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A device array in a GPU's memory. Each operation waits for its stream, since the next user may be on another. */
@@ -9,30 +10,13 @@ final class CudaBuffer implements Buffer {
     private final Context context;
     private final ChannelPool channels;
     private final long address;
+    private final boolean owned;
 
-    private CudaBuffer(Context context, ChannelPool channels, long address) {
+    CudaBuffer(Context context, ChannelPool channels, long address, boolean owned) {
         this.context = context;
         this.channels = channels;
         this.address = address;
-    }
-
-    static CudaBuffer zeroed(Context context, ChannelPool channels, long bytes) {
-        // The driver refuses a size of zero.
-        long size = Math.max(1, bytes);
-        long address = channels.allocate(size);
-        try {
-            CudaChannel channel = channels.take();
-            try {
-                channel.zeroFill(address, size);
-                channel.awaitCopies();
-            } finally {
-                channel.release();
-            }
-        } catch (RuntimeException | Error e) {
-            context.free(address);
-            throw e;
-        }
-        return new CudaBuffer(context, channels, address);
+        this.owned = owned;
     }
 
     @Override
@@ -46,29 +30,45 @@ final class CudaBuffer implements Buffer {
     }
 
     @Override
-    public void write(long offset, Object array) {
-        CudaChannel channel = channels.take();
-        try {
-            channel.upload(array, address + offset);
-            channel.awaitCopies();
-        } finally {
-            channel.release();
-        }
+    public void write(long offset, Object host, long hostOffset, long bytes) {
+        await(channel -> channel.upload(host, hostOffset, bytes, address + offset));
     }
 
     @Override
-    public void read(long offset, Object array) {
-        CudaChannel channel = channels.take();
-        try {
-            channel.download(address + offset, array);
-            channel.awaitCopies();
-        } finally {
-            channel.release();
-        }
+    public void read(long offset, Object host, long hostOffset, long bytes) {
+        await(channel -> channel.download(address + offset, host, hostOffset, bytes));
+    }
+
+    @Override
+    public void zero(long bytes) {
+        await(channel -> channel.zeroFill(address, bytes));
+    }
+
+    /** With unified addressing, the driver finds each end's context and its way between them. */
+    @Override
+    public boolean reaches(Buffer other) {
+        return other instanceof CudaBuffer || other instanceof PinnedBuffer;
+    }
+
+    @Override
+    public void copy(long targetAddress, long sourceAddress, long bytes) {
+        await(channel -> channel.copy(targetAddress, sourceAddress, bytes));
     }
 
     @Override
     public void free() {
-        context.free(address);
+        if (owned) {
+            context.free(address);
+        }
+    }
+
+    private void await(Consumer<CudaChannel> work) {
+        CudaChannel channel = channels.take();
+        try {
+            work.accept(channel);
+            channel.awaitCopies();
+        } finally {
+            channel.release();
+        }
     }
 }

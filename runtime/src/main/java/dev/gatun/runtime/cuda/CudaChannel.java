@@ -2,6 +2,7 @@ package dev.gatun.runtime.cuda;
 
 import dev.gatun.runtime.backend.Channel;
 import dev.gatun.runtime.backend.Code;
+import dev.gatun.runtime.backend.JavaArrays;
 import dev.gatun.runtime.backend.Launch;
 import dev.gatun.runtime.backend.Scratch;
 import java.lang.foreign.MemorySegment;
@@ -24,7 +25,7 @@ final class CudaChannel implements Channel {
         this.scratch = scratch;
         this.kernels = kernels;
         stream = kernels.handle();
-        staging = new Staging(context, stream, kernels.spare());
+        staging = new Staging(context, stream, kernels.spare(), new HostCopy(pool.lanes()));
         settled = true;
     }
 
@@ -44,14 +45,28 @@ final class CudaChannel implements Channel {
 
     @Override
     public void upload(Object array, long address) {
-        settled = false;
-        staging.upload(array, address);
+        upload(array, 0, JavaArrays.byteSize(array), address);
     }
 
     @Override
     public void download(long address, Object array) {
+        download(address, array, 0, JavaArrays.byteSize(array));
+    }
+
+    void upload(Object array, long arrayOffset, long bytes, long address) {
         settled = false;
-        staging.download(address, array);
+        staging.upload(array, arrayOffset, bytes, address);
+    }
+
+    void download(long address, Object array, long arrayOffset, long bytes) {
+        settled = false;
+        staging.download(address, array, arrayOffset, bytes);
+    }
+
+    /** Each address is of device or pinned memory. */
+    void copy(long target, long source, long bytes) {
+        settled = false;
+        context.queueCopy(target, source, bytes, stream);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.gatun.runtime.cuda;
 
-import dev.gatun.runtime.backend.JavaArrays;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,8 +17,11 @@ final class Staging {
     /** The size of the memory that a channel starts with, for both halves. */
     static final int SMALL_BYTES = 128 << 10;
 
-    /** A half takes the bus some 50 microseconds, which hides the calls, and is still cached when the device reads it. */
-    private static final int LARGE_BYTES = 4 << 20;
+    /** The memory for longer copies. A half takes the bus some 50 microseconds, which hides the calls. */
+    private static final int MEDIUM_BYTES = 4 << 20;
+
+    /** The memory for copies of at least twice its size. A half lasts long enough to hide the waking of lanes too. */
+    private static final int LARGE_BYTES = 16 << 20;
 
     private static final int PIECE_ALIGNMENT = 256;
 
@@ -56,11 +58,11 @@ final class Staging {
         }
 
         /** The device must have finished with this half. */
-        void empty() {
+        void empty(HostCopy copier) {
             for (int i = 0; i < expected; i++) {
                 Arrival arrival = arrivals.get(i);
                 if (arrival.array != null) {
-                    JavaArrays.copyIn(memory, arrival.offset, arrival.array, arrival.arrayOffset, arrival.bytes);
+                    copier.copy(arrival.array, arrival.arrayOffset, memory, arrival.offset, arrival.bytes, false);
                     arrival.array = null;
                 }
             }
@@ -72,32 +74,34 @@ final class Staging {
 
     private final Context context;
     private final MemorySegment stream;
+    private final HostCopy copier;
     private Half current = new Half();
     private Half other = new Half();
     private @Nullable MemorySegment large;
 
     /** The caller owns the stream and the small memory. */
-    Staging(Context context, MemorySegment stream, MemorySegment small) {
+    Staging(Context context, MemorySegment stream, MemorySegment small, HostCopy copier) {
+        this.copier = copier;
         this.context = context;
         this.stream = stream;
         split(small);
     }
 
     /** The array has been read when this returns. */
-    void upload(Object array, long address) {
-        transfer(array, address, true);
+    void upload(Object array, long arrayOffset, long bytes, long address) {
+        transfer(array, arrayOffset, bytes, address, true);
     }
 
     /** The array is complete after {@link #finish}. */
-    void download(long address, Object array) {
-        transfer(array, address, false);
+    void download(long address, Object array, long arrayOffset, long bytes) {
+        transfer(array, arrayOffset, bytes, address, false);
     }
 
     /** Waits for everything on the stream, and delivers the downloads. */
     void finish() {
         context.awaitStream(stream);
-        other.empty();
-        current.empty();
+        other.empty(copier);
+        current.empty(copier);
     }
 
     /** The stream must be idle. */
@@ -113,12 +117,20 @@ final class Staging {
         }
     }
 
-    private void transfer(Object array, long address, boolean toDevice) {
-        long bytes = JavaArrays.byteSize(array);
-        if (large == null && bytes > SMALL_BYTES) {
-            finish();
-            large = context.allocatePinned(LARGE_BYTES);
-            split(large);
+    private void grow(int bytes) {
+        finish();
+        MemorySegment old = large;
+        large = context.allocatePinned(bytes);
+        split(large);
+        if (old != null) {
+            context.freePinned(old);
+        }
+    }
+
+    private void transfer(Object array, long arrayOffset, long bytes, long address, boolean toDevice) {
+        int wanted = bytes >= 2 * LARGE_BYTES ? LARGE_BYTES : bytes > SMALL_BYTES ? MEDIUM_BYTES : SMALL_BYTES;
+        if (wanted > 2 * current.memory.byteSize()) {
+            grow(wanted);
         }
         long done = 0;
         while (done < bytes) {
@@ -129,11 +141,11 @@ final class Staging {
             long piece = Math.min(bytes - done, current.memory.byteSize() - current.used);
             long pinned = current.memory.address() + current.used;
             if (toDevice) {
-                JavaArrays.copyOut(array, done, current.memory, current.used, piece);
+                copier.copy(array, arrayOffset + done, current.memory, current.used, piece, true);
                 context.queueCopy(address + done, pinned, piece, stream);
             } else {
                 context.queueCopy(pinned, address + done, piece, stream);
-                current.expect(array, done, piece);
+                current.expect(array, arrayOffset + done, piece);
             }
             current.used += (piece + PIECE_ALIGNMENT - 1) & -PIECE_ALIGNMENT;
             done += piece;
@@ -152,7 +164,7 @@ final class Staging {
         if (current.eventQueued && current.event != null) {
             context.awaitEvent(current.event);
         }
-        current.empty();
+        current.empty(copier);
     }
 
     private void split(MemorySegment memory) {

@@ -1,13 +1,12 @@
 package dev.gatun.runtime.jvm;
 
-import dev.gatun.DeviceException;
 import dev.gatun.runtime.backend.Buffer;
-import dev.gatun.runtime.backend.JavaArrays;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** A device array in a shared arena, which needs no native access and is limited by neither heap nor direct memory. */
-final class ArenaBuffer implements Buffer {
+public final class ArenaBuffer implements Buffer {
     private static final int ALIGNMENT = 64;
 
     private final Arena arena;
@@ -19,14 +18,25 @@ final class ArenaBuffer implements Buffer {
     }
 
     @SuppressWarnings("MustBeClosedChecker") // free closes it.
-    static ArenaBuffer allocate(long bytes) {
+    public static @Nullable ArenaBuffer allocate(long bytes) {
         Arena arena = Arena.ofShared();
         try {
             return new ArenaBuffer(arena, arena.allocate(bytes, ALIGNMENT));
-        } catch (OutOfMemoryError e) {
+        } catch (OutOfMemoryError _) {
             arena.close();
-            throw new DeviceException("jvm is out of memory: it cannot allocate " + bytes + " bytes", e);
+            return null;
         }
+    }
+
+    @SuppressWarnings("MustBeClosedChecker") // free closes it.
+    static ArenaBuffer borrow(long address, long bytes) {
+        Arena arena = Arena.ofShared();
+        return new ArenaBuffer(arena, MemorySegment.ofAddress(address).reinterpret(bytes, arena, null));
+    }
+
+    /** Native memory as a segment of a user's arena, which runs an action when it is closed. */
+    public static MemorySegment lend(long address, long bytes, Arena arena, Runnable onClose) {
+        return MemorySegment.ofAddress(address).reinterpret(bytes, arena, _ -> onClose.run());
     }
 
     @Override
@@ -37,16 +47,6 @@ final class ArenaBuffer implements Buffer {
     @Override
     public MemorySegment view() {
         return memory;
-    }
-
-    @Override
-    public void write(long offset, Object array) {
-        JavaArrays.copyOut(array, 0, memory, offset, JavaArrays.byteSize(array));
-    }
-
-    @Override
-    public void read(long offset, Object array) {
-        JavaArrays.copyIn(memory, offset, array, 0, JavaArrays.byteSize(array));
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.gatun.runtime.backend.JavaBackend;
 import dev.gatun.runtime.lanes.LaneSettings;
 import dev.gatun.runtime.lanes.Lanes;
 import dev.gatun.runtime.threads.Pool;
+import org.jspecify.annotations.Nullable;
 
 /** One open {@code jvm} device. */
 final class JvmBackend implements JavaBackend {
@@ -32,8 +33,18 @@ final class JvmBackend implements JavaBackend {
     }
 
     @Override
-    public Buffer allocate(long bytes) {
+    public boolean sharesHostMemory() {
+        return true;
+    }
+
+    @Override
+    public @Nullable Buffer allocate(long bytes) {
         return ArenaBuffer.allocate(bytes);
+    }
+
+    @Override
+    public Buffer borrow(long address, long bytes) {
+        return ArenaBuffer.borrow(address, bytes);
     }
 
     @Override

@@ -1,10 +1,14 @@
 package dev.gatun.runtime.launch;
 
+import dev.gatun.jit.ir.Element;
 import dev.gatun.runtime.backend.Buffer;
 import dev.gatun.runtime.backend.KernelScope;
+import dev.gatun.runtime.memory.Block;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
+import java.lang.ref.Cleaner;
+import java.lang.ref.PhantomReference;
 import java.lang.reflect.Array;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -12,47 +16,136 @@ import org.jspecify.annotations.Nullable;
 /**
  * The state of one device array, apart from the public object so that it can be freed when that is unreachable.
  *
- * <p>Launches and copies hold a use. The host's access to an element holds none once there is a view of the memory,
- * since a view is safe by itself: if it loses a race with the disposal, it throws {@link IllegalStateException}.
+ * <p>Launches and copies hold a use of an array's <em>root</em>: the array itself, or the one that a slice was first cut
+ * from. A slice owns nothing, and is open while it and all its parents are.
+ *
+ * <p>The host's access to an element holds no use once there is a view of the memory, since a view is safe by itself: if it
+ * loses a race with the disposal, it throws {@link IllegalStateException}.
  */
 public final class Allocation extends Resource {
     private final Inventory inventory;
     private final Buffer buffer;
-    private final Class<?> type;
-    private final long length;
+    /** Null unless this is a root whose memory comes from the pool. */
+    private final @Nullable Block block;
 
-    /** Null before the host's first access, after closing, and for memory that the host cannot address. */
+    private final Class<?> type;
+    private final int elementBytes;
+    private final long length;
+    private final Allocation root;
+    private final @Nullable Allocation parent;
+    /** The first element's index in the root. */
+    private final long first;
+
+    /** For a root, a {@link PhantomReference} to its public object; for a slice, the public object of its parent. */
+    private volatile @Nullable Object owner;
+
+    private @Nullable Resource lender;
+
+    /** Null before the host's first access, after closing, in a slice, and for memory that the host cannot address. */
     private @Nullable MemorySegment view;
 
-    Allocation(Inventory inventory, Buffer buffer, Class<?> type, long length) {
+    Allocation(Inventory inventory, Buffer buffer, @Nullable Block block, Class<?> type, Element element, long length) {
         this.inventory = inventory;
         this.buffer = buffer;
+        this.block = block;
         this.type = type;
+        this.elementBytes = element.bytes();
         this.length = length;
+        this.root = this;
+        this.parent = null;
+        this.first = 0;
+    }
+
+    private Allocation(Allocation parent, Object parentsOwner, long offset, long length) {
+        this.inventory = parent.inventory;
+        this.buffer = parent.buffer;
+        this.block = null;
+        this.type = parent.type;
+        this.elementBytes = parent.elementBytes;
+        this.length = length;
+        this.root = parent.root;
+        this.parent = parent;
+        this.first = parent.first + offset;
+        this.owner = parentsOwner;
+    }
+
+    /** Sees to it that a root is closed when its public object is unreachable. Returns null for a slice. */
+    public Cleaner.@Nullable Cleanable closeWith(Object publicObject) {
+        if (parent != null) {
+            return null;
+        }
+        owner = new PhantomReference<>(publicObject, null);
+        return Cleanup.closeWhenUnreachable(publicObject, this);
+    }
+
+    /** The slice keeps this array's public object reachable. */
+    public Allocation slice(Object publicObject, long offset, long count) {
+        checkUsable();
+        Objects.checkFromIndexSize(offset, count, length);
+        return new Allocation(this, publicObject, offset, count);
     }
 
     public long length() {
         return length;
     }
 
+    public long byteSize() {
+        return length * elementBytes;
+    }
+
+    /** The array whose uses keep this one's memory. */
+    public Allocation root() {
+        return root;
+    }
+
+    /** The root's memory, in which this array starts at {@link #byteOffset}. It needs a use. */
+    public Buffer buffer() {
+        return buffer;
+    }
+
+    public long byteOffset() {
+        return first * elementBytes;
+    }
+
+    /** The address of the first element, for work that holds a use. An array that wraps a segment has none to give. */
+    public long address() {
+        if (buffer instanceof SegmentBuffer) {
+            throw new IllegalArgumentException(this + " wraps a segment, which nothing but a blocking launch of a"
+                    + " lambda that captures it can keep alive. Copy it to an array of the device.");
+        }
+        return buffer.address() + byteOffset();
+    }
+
+    /** This array's part of the segment that it wraps, or null if it wraps none. */
+    public @Nullable MemorySegment wrapped() {
+        if (!(buffer instanceof SegmentBuffer wrapper)) {
+            return null;
+        }
+        return parent == null ? wrapper.view() : wrapper.view().asSlice(byteOffset(), byteSize());
+    }
+
     /** Returns the bits of an element of this many bytes. */
     public long load(long index, int bytes) {
         MemorySegment memory = view;
-        return memory == null ? loadInUse(index, bytes) : get(memory, Objects.checkIndex(index, length), bytes);
+        return memory == null ? loadSlowly(index, bytes) : get(memory, Objects.checkIndex(index, length), bytes);
     }
 
     public void store(long index, int bytes, long bits) {
         MemorySegment memory = view;
         if (memory == null) {
-            storeInUse(index, bytes, bits);
+            storeSlowly(index, bytes, bits);
         } else {
             set(memory, Objects.checkIndex(index, length), bytes, bits);
         }
     }
 
-    /** Checks an index, and returns the memory, or null if the host cannot address it. */
+    /** Checks an index, and returns this array's memory, or null if the host cannot address it. */
     public @Nullable MemorySegment viewFor(long index) {
         MemorySegment memory = view;
+        if (parent != null) {
+            memory = root.viewFor(inRoot(index));
+            return memory == null ? null : memory.asSlice(byteOffset(), byteSize());
+        }
         if (memory == null) {
             beginUse();
             try {
@@ -65,40 +158,89 @@ public final class Allocation extends Resource {
         return memory;
     }
 
-    /** The Java array must be of this array's element type. */
-    public void copyFrom(Object source) {
+    /** Copies elements to this array from a Java array of its type, or the other way. */
+    public void copy(long index, Object javaArray, int from, int count, boolean inwards) {
         beginUse();
         try {
-            checkSameLength(source);
-            buffer.write(0, source);
+            Objects.checkFromIndexSize(index, count, length);
+            Objects.checkFromIndexSize(from, count, Array.getLength(javaArray));
+            long offset = (first + index) * elementBytes;
+            if (inwards) {
+                buffer.write(offset, javaArray, (long) from * elementBytes, (long) count * elementBytes);
+            } else {
+                buffer.read(offset, javaArray, (long) from * elementBytes, (long) count * elementBytes);
+            }
         } finally {
-            endUse();
+            root.endUse();
         }
     }
 
-    /** The Java array must be of this array's element type. */
-    public void copyTo(Object target) {
+    /** Copies all elements to this array from a Java array of its type, or the other way. */
+    public void copy(Object javaArray, boolean inwards) {
+        int other = Array.getLength(javaArray);
+        if (other != length) {
+            checkUsable();
+            throw new IllegalArgumentException(
+                    "Cannot copy between " + this + " and a Java array of length " + other + ": the lengths differ");
+        }
+        copy(0, javaArray, 0, other, inwards);
+    }
+
+    /** Copies all elements to this array from a segment, or the other way. */
+    public void copySegment(MemorySegment segment, boolean inwards) {
         beginUse();
         try {
-            checkSameLength(target);
-            buffer.read(0, target);
+            checkSameSize(segment);
+            Transfers.copy(buffer, byteOffset(), segment, inwards);
         } finally {
-            endUse();
+            root.endUse();
+        }
+    }
+
+    public void copyFrom(Allocation source) {
+        beginUse();
+        try {
+            source.beginUse();
+            try {
+                checkLike(source);
+                Transfers.copy(buffer, byteOffset(), source.buffer, source.byteOffset(), byteSize());
+            } finally {
+                source.root.endUse();
+            }
+        } finally {
+            root.endUse();
+        }
+    }
+
+    public void checkSameSize(MemorySegment segment) {
+        if (segment.byteSize() != byteSize()) {
+            throw new IllegalArgumentException("Cannot copy between " + this + ", of " + byteSize()
+                    + " bytes, and a segment of " + segment.byteSize() + ". Take a slice of the longer one.");
+        }
+    }
+
+    /** Throws unless the arrays have one type and one length. */
+    public void checkLike(Allocation other) {
+        if (other.type != type || other.length != length) {
+            throw new IllegalArgumentException("Cannot copy between " + this + " and " + other + ": the "
+                    + (other.type != type ? "types differ" : "lengths differ. Take a slice of the longer one."));
         }
     }
 
     public void checkUsable() {
         beginUse();
-        endUse();
+        root.endUse();
     }
 
     @Override
     public void close() {
-        if (!isClosed()) {
+        if (parent != null) {
+            super.close();
+        } else if (!isClosed()) {
             inventory.beforeClosing(this);
             super.close();
             if (usesIfClosed() > 0) {
-                inventory.onDeferredClose();
+                inventory.onDeferredClose(this);
             }
         }
         view = null;
@@ -111,24 +253,60 @@ public final class Allocation extends Resource {
 
     @Override
     protected void dispose() {
+        if (parent != null) {
+            return;
+        }
         try {
-            buffer.free();
+            if (block == null) {
+                buffer.free();
+            } else {
+                inventory.pool().release(block, byteSize());
+            }
+            if (lender != null) {
+                lender.endUse();
+            }
         } finally {
             inventory.remove(this);
         }
     }
 
-    boolean belongsTo(Inventory device) {
+    public boolean belongsTo(Inventory device) {
         return inventory.equals(device);
     }
 
-    long address() {
-        return buffer.address();
+    /** Holds what owns this array's memory, until this is disposed of. */
+    void keep(Resource resource) {
+        if (!resource.tryUse()) {
+            throw new IllegalStateException("What holds the memory of " + this + " is closed");
+        }
+        lender = resource;
     }
 
-    /** A kernel that runs as plain Java comes through here too, and its launch keeps a closed array alive for it. */
+    @Nullable
+    Block block() {
+        return block;
+    }
+
+    /** Whether the collector has found this root's public object unreachable. */
+    boolean isAbandoned() {
+        return owner instanceof PhantomReference<?> reference && reference.refersTo(null);
+    }
+
+    /**
+     * Begins a use of the root. A kernel that runs as plain Java comes through here too, and its launch keeps a closed array
+     * alive for it.
+     */
     boolean tryBeginUse() {
-        return tryUse() || (KernelScope.isInside() && tryJoin());
+        return (!isClosedSlice() && root.tryUse()) || (KernelScope.isInside() && root.tryJoin());
+    }
+
+    private boolean isClosedSlice() {
+        for (Allocation slice = this; slice.parent != null; slice = slice.parent) {
+            if (slice.isClosed()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void beginUse() {
@@ -137,7 +315,18 @@ public final class Allocation extends Resource {
         }
     }
 
-    private long loadInUse(long index, int bytes) {
+    /** Checks an access to a slice, and returns the element's index in the root. */
+    private long inRoot(long index) {
+        if (isClosedSlice() || root.isClosed()) {
+            checkUsable();
+        }
+        return first + Objects.checkIndex(index, length);
+    }
+
+    private long loadSlowly(long index, int bytes) {
+        if (parent != null) {
+            return root.load(inRoot(index), bytes);
+        }
         beginUse();
         try {
             Objects.checkIndex(index, length);
@@ -146,18 +335,18 @@ public final class Allocation extends Resource {
                 return get(memory, index, bytes);
             }
             byte[] element = new byte[bytes];
-            buffer.read(index * bytes, element);
-            long bits = 0;
-            for (int i = 0; i < bytes; i++) {
-                bits |= (element[i] & 0xffL) << (Byte.SIZE * i);
-            }
-            return bits;
+            buffer.read(index * bytes, element, 0, bytes);
+            return get(MemorySegment.ofArray(element), 0, bytes);
         } finally {
             endUse();
         }
     }
 
-    private void storeInUse(long index, int bytes, long bits) {
+    private void storeSlowly(long index, int bytes, long bits) {
+        if (parent != null) {
+            root.store(inRoot(index), bytes, bits);
+            return;
+        }
         beginUse();
         try {
             Objects.checkIndex(index, length);
@@ -166,12 +355,10 @@ public final class Allocation extends Resource {
                 set(memory, index, bytes, bits);
                 return;
             }
-            // Every device that the host cannot address is little-endian.
+            // A device has its host's byte order.
             byte[] element = new byte[bytes];
-            for (int i = 0; i < bytes; i++) {
-                element[i] = (byte) (bits >>> (Byte.SIZE * i));
-            }
-            buffer.write(index * bytes, element);
+            set(MemorySegment.ofArray(element), 0, bytes, bits);
+            buffer.write(index * bytes, element, 0, bytes);
         } finally {
             endUse();
         }
@@ -179,6 +366,9 @@ public final class Allocation extends Resource {
 
     private @Nullable MemorySegment openView() {
         MemorySegment memory = buffer.view();
+        if (memory != null && block != null) {
+            block.markViewed();
+        }
         if (memory != null && !isClosed()) {
             view = memory;
             // Either this sees a concurrent close, or that close clears the field later.
@@ -188,14 +378,6 @@ public final class Allocation extends Resource {
             }
         }
         return memory;
-    }
-
-    private void checkSameLength(Object javaArray) {
-        int other = Array.getLength(javaArray);
-        if (other != length) {
-            throw new IllegalArgumentException(
-                    "Cannot copy between " + this + " and a Java array of length " + other + ": the lengths differ");
-        }
     }
 
     private static long get(MemorySegment memory, long index, int bytes) {

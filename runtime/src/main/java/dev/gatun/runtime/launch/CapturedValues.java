@@ -54,6 +54,10 @@ final class CapturedValues {
             Allocation allocation = types.allocationOf(value);
             if (allocation != null) {
                 claims.hold(allocation, device, "a captured array");
+                MemorySegment wrapped = allocation.wrapped();
+                if (wrapped != null) {
+                    claims.use(wrapped, true);
+                }
             } else if (value instanceof MemorySegment segment) {
                 claims.use(segment, true);
             } else if (value instanceof Object[] elements) {

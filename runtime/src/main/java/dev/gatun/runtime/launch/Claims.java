@@ -1,6 +1,7 @@
 package dev.gatun.runtime.launch;
 
 import dev.gatun.runtime.backend.InitialiserCheck;
+import dev.gatun.runtime.backend.JavaArrays;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -8,24 +9,11 @@ import java.util.List;
 
 /** What one launch holds while it runs: a use of each device array, and a turn on the Java arrays that it writes. */
 final class Claims {
-    /** A thread that never runs, and so owns no arena. */
-    private static final class Stranger {
-        static final Thread THREAD = new Thread(null, null, "gatun-stranger", 0, false);
-
-        static {
-            THREAD.setContextClassLoader(null);
-        }
-    }
-
     private List<Allocation> held = new ArrayList<>();
     private final Turn turn = new Turn();
 
     private boolean confined;
     private boolean hostMemory;
-
-    static boolean isConfined(MemorySegment segment) {
-        return segment.isNative() && !segment.isAccessibleBy(Stranger.THREAD);
-    }
 
     /** Throws if the array is closed or is not the device's. The name is the kernel's for it. */
     void hold(Allocation allocation, Inventory device, String name) {
@@ -36,7 +24,7 @@ final class Claims {
         if (!allocation.tryBeginUse()) {
             throw new IllegalStateException("A kernel cannot use " + name + ": this " + allocation + " is closed");
         }
-        held.add(allocation);
+        held.add(allocation.root());
     }
 
     /** Holds an array of any device, or throws because it is closed. */
@@ -44,7 +32,7 @@ final class Claims {
         if (!allocation.tryBeginUse()) {
             throw new IllegalStateException(allocation + " is closed");
         }
-        held.add(allocation);
+        held.add(allocation.root());
     }
 
     int usesOf(Allocation allocation) {
@@ -77,19 +65,15 @@ final class Claims {
 
     /** Throws if the caller could not use the segment. The name is the kernel's for it. */
     void check(MemorySegment segment, String name) {
-        if (!segment.isAccessibleBy(Thread.currentThread())) {
-            throw new WrongThreadException(
-                    "A kernel cannot use " + name + ": this segment's arena is confined to another thread");
-        }
-        if (!segment.scope().isAlive()) {
-            throw new IllegalStateException("A kernel cannot use " + name + ": this segment's arena is closed");
+        if (!segment.isAccessibleBy(Thread.currentThread()) || !segment.scope().isAlive()) {
+            Transfers.checkAccess(segment, "A kernel cannot use " + name);
         }
     }
 
     /** Slices may overlap in any way, so launches that write native memory of one arena take turns. */
     void use(MemorySegment segment, boolean written) {
         hostMemory = true;
-        confined |= isConfined(segment);
+        confined |= JavaArrays.isConfined(segment);
         if (written && !segment.isReadOnly()) {
             turn.add(segment.heapBase().orElse(segment.scope()));
         }

@@ -39,16 +39,31 @@ final class Extents {
         written = new boolean[uses.length];
     }
 
+    /** Makes a segment the memory behind the use of a device array that wraps it. */
+    void standIn(int k, MemorySegment segment) {
+        memory[k] = segment;
+        found = true;
+    }
+
+    /** Whether a use has memory of the host behind it. */
+    boolean isOnHost(int k) {
+        return !uses[k].device() || memory[k] != null;
+    }
+
+    boolean isNative(int k) {
+        return NATIVE.equals(base[k]);
+    }
+
     void find() {
         Packing packing = arguments.packing();
         for (int k = 0; k < uses.length; k++) {
-            if (uses[k].device()) {
+            if (!isOnHost(k)) {
                 continue;
             }
             found = true;
-            Object array = arguments.array(k);
+            Object array = original(k);
             memory[k] = array;
-            if (uses[k].kind() == ArrayUse.Kind.SEGMENT) {
+            if (!array.getClass().isArray()) {
                 MemorySegment segment = (MemorySegment) array;
                 base[k] = segment.isNative() ? NATIVE : arrayBehind(segment);
                 start[k] = segment.address();
@@ -102,6 +117,10 @@ final class Extents {
         return overlap(j, k) && (equal ? j < k : start[j] <= start[k] && end[k] <= end[j]);
     }
 
+    private Object original(int k) {
+        return uses[k].device() ? memory(k) : arguments.array(k);
+    }
+
     private void moveToPool(int k, Packing packing) {
         Object row = Objects.requireNonNull(base[k]);
         long shift = packing.share(row, written[k]);
@@ -123,7 +142,7 @@ final class Extents {
         for (int k = 0; k < uses.length; k++) {
             if (uses[k].kind() == ArrayUse.Kind.JAVA) {
                 candidates.add(arguments.array(k));
-            } else if (arguments.array(k) instanceof MemorySegment other) {
+            } else if (isOnHost(k) && original(k) instanceof MemorySegment other) {
                 other.heapBase().ifPresent(candidates::add);
             }
         }

@@ -62,7 +62,11 @@ final class Frame {
             } else if (uses[k].device()) {
                 Allocation allocation = Objects.requireNonNull(types.allocationOf(array));
                 claims.hold(allocation, device, uses[k].name());
-                arguments.bind(k, allocation.address(), allocation.length());
+                MemorySegment wrapped = allocation.wrapped();
+                if (wrapped != null) {
+                    claimWrapped(k, wrapped);
+                }
+                arguments.bind(k, wrapped == null ? allocation.address() : 0, allocation.length());
             } else {
                 if (uses[k].written()) {
                     claims.willWrite(array);
@@ -76,6 +80,16 @@ final class Frame {
             packedClaims = new PackedClaims(claims, device, types);
             packing.claim(packedClaims);
         }
+    }
+
+    private void claimWrapped(int k, MemorySegment segment) {
+        claims.check(segment, uses[k].name());
+        if (uses[k].written() && segment.isReadOnly()) {
+            throw new IllegalArgumentException(
+                    "A kernel cannot write " + uses[k].name() + ": it wraps a read-only segment");
+        }
+        claims.use(segment, uses[k].written());
+        placement.standIn(k, segment);
     }
 
     /** Checks the arrays of a launch that will run later, and has its order hold them. */
@@ -199,7 +213,7 @@ final class Frame {
 
     private void place(CompiledBackend backend, Channel channel, LoadedCode code) {
         int inPlaceLimit = backend.inPlaceLimit(launch.itemCost());
-        placement.copyIn(channel, backend.name(), launch, inPlaceLimit);
+        placement.copyIn(channel, backend.name(), launch, inPlaceLimit, backend.segmentLimit());
         if (placement.copies() && backend.sharesHostMemory() && code.isFirstToCopy()) {
             Log.write(
                     Level.DEBUG,

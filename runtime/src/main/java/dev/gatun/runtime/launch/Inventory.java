@@ -2,6 +2,7 @@ package dev.gatun.runtime.launch;
 
 import dev.gatun.runtime.backend.Backend;
 import dev.gatun.runtime.backend.KernelScope;
+import dev.gatun.runtime.memory.MemoryPool;
 import dev.gatun.runtime.stream.Stream;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -15,17 +16,54 @@ import java.util.concurrent.locks.ReentrantLock;
  * The arrays and code of one device that have not been disposed of. The back end closes after the last of them, so each
  * may rely on it to the end.
  */
-public final class Inventory {
+public final class Inventory implements MemoryPool.Holders {
     private final Backend backend;
     private final ReentrantLock lock = new ReentrantLock();
     private final Set<Resource> live = new HashSet<>();
     private final Set<Stream> streams = ConcurrentHashMap.newKeySet();
     private final Set<Claims> watchers = new HashSet<>();
     private final Semaphore backendClosed = new Semaphore(0);
+    private final MemoryPool pool;
+    private final Set<Allocation> closedInUse = ConcurrentHashMap.newKeySet();
     private boolean closing;
 
-    Inventory(Backend backend) {
+    Inventory(Backend backend, long cacheBytes) {
         this.backend = backend;
+        this.pool = new MemoryPool(backend, this, cacheBytes);
+    }
+
+    MemoryPool pool() {
+        return pool;
+    }
+
+    /** The closed arrays whose memory is still in use, and has not been given to another. */
+    Set<Allocation> closedInUse() {
+        return closedInUse;
+    }
+
+    void onDeferredClose(Allocation allocation) {
+        closedInUse.add(allocation);
+        if (allocation.usesIfClosed() == 0) {
+            closedInUse.remove(allocation);
+        }
+        onDeferredClose();
+    }
+
+    @Override
+    public boolean closeUnreachable() {
+        List<Allocation> abandoned = new ArrayList<>();
+        lock.lock();
+        try {
+            for (Resource resource : live) {
+                if (resource instanceof Allocation allocation && allocation.isAbandoned() && !allocation.isClosed()) {
+                    abandoned.add(allocation);
+                }
+            }
+        } finally {
+            lock.unlock();
+        }
+        abandoned.forEach(Allocation::close);
+        return !abandoned.isEmpty();
     }
 
     public String deviceName() {
@@ -58,7 +96,8 @@ public final class Inventory {
     }
 
     /** Waits for the work of all streams, so that the closed arrays that it holds are freed. */
-    void reclaim() {
+    @Override
+    public void reclaim() {
         if (!KernelScope.isInside()) {
             streams.forEach(Stream::reclaim);
         }
@@ -68,6 +107,8 @@ public final class Inventory {
     public void remove(Resource resource) {
         if (resource instanceof Stream) {
             streams.remove(resource);
+        } else if (resource instanceof Allocation) {
+            closedInUse.remove(resource);
         }
         boolean last;
         lock.lock();
@@ -136,6 +177,7 @@ public final class Inventory {
 
     private void closeBackend() {
         try {
+            pool.close();
             backend.close();
         } finally {
             backendClosed.release();

@@ -1,7 +1,6 @@
 package dev.gatun.runtime.launch;
 
 import dev.gatun.KernelCompileException;
-import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.runtime.backend.Backend;
@@ -22,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * effect after the last of them.
  */
 public final class Launcher extends Resource {
-    /** 256 TiB, which is past the usual 47 bits of address, and far from overflowing any sum of sizes. */
-    private static final long MAX_BYTES = 1L << 48;
 
     /** The bits of a launch's options. */
     public static final int FAST_MATH = 1;
@@ -35,27 +32,19 @@ public final class Launcher extends Resource {
     private final Inventory inventory;
     private final Settings settings;
 
-    public Launcher(Backend backend, ApiTypes types) {
+    private final Allocator allocator;
+
+    /** The pool keeps up to {@code cacheBytes} of closed arrays. */
+    public Launcher(Backend backend, ApiTypes types, long cacheBytes) {
         this.backend = backend;
         this.types = types;
-        this.inventory = new Inventory(backend);
+        this.inventory = new Inventory(backend, cacheBytes);
+        this.allocator = new Allocator(this, backend, inventory);
         this.settings = new Settings(backend.subgroupSize());
     }
 
-    /** Makes a zeroed array. The length is not negative, and the type is the public one that messages name. */
-    public Allocation allocate(Class<?> type, Element element, long length) {
-        beginUse();
-        try {
-            if (length > MAX_BYTES / element.bytes()) {
-                throw new IllegalArgumentException("A " + type.getSimpleName() + " cannot have " + length
-                        + " elements: the limit is " + MAX_BYTES / element.bytes());
-            }
-            Allocation allocation = new Allocation(inventory, backend.allocate(length * element.bytes()), type, length);
-            inventory.add(allocation);
-            return allocation;
-        } finally {
-            endUse();
-        }
+    public Allocator allocator() {
+        return allocator;
     }
 
     /** Runs a kernel and waits. The extents are not negative, their product fits a long, and unused ones are 1. */
@@ -118,7 +107,7 @@ public final class Launcher extends Resource {
         inventory.closeAll();
     }
 
-    private void beginUse() {
+    void beginUse() {
         if (!tryUse()) {
             throw new IllegalStateException("The device " + backend.name() + " is closed");
         }

@@ -22,6 +22,8 @@ final class PackedClaims implements Packing.Claimant {
         Allocation allocation = types.allocationOf(entry);
         if (allocation != null && held.add(allocation)) {
             claims.hold(allocation, device, name);
+            // This refuses an array that wraps a segment, also on a device that needs no address.
+            var _ = allocation.address();
         }
     }
 

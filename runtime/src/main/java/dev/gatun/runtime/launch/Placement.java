@@ -46,11 +46,19 @@ final class Placement {
         offset = new long[uses.length];
     }
 
-    /** Gives every use of host memory an address, with at most {@code inPlaceLimit} uses in place. */
-    void copyIn(Channel channel, String device, Launch launch, int inPlaceLimit) {
+    /** See {@link Extents#standIn}. */
+    void standIn(int k, MemorySegment segment) {
+        extents.standIn(k, segment);
+    }
+
+    /**
+     * Gives every use of host memory an address. At most {@code segmentLimit} are passed to the code in place, and those on
+     * the heap only while fewer than {@code inPlaceLimit} have been.
+     */
+    void copyIn(Channel channel, String device, Launch launch, int inPlaceLimit, int segmentLimit) {
         extents.find();
         findLeaders();
-        long scratchBytes = layOut(inPlaceLimit);
+        long scratchBytes = layOut(inPlaceLimit, segmentLimit);
         if (copies) {
             scratch = channel.scratch(scratchBytes);
         }
@@ -62,7 +70,9 @@ final class Placement {
                     channel.upload(extents.memory(k), addressOfCopy(k));
                     finish(event, device, Trace.Direction.TO_DEVICE, k);
                 }
-            } else if (!uses[k].device()) {
+            } else if (isHeldByCaller(k)) {
+                arguments.move(k, extents.start(k));
+            } else if (extents.isOnHost(k)) {
                 launch.addInPlace(segmentOf(k), uses[k].addressSlot());
             }
         }
@@ -96,8 +106,8 @@ final class Placement {
                 String reason;
                 if (memory instanceof boolean[]) {
                     reason = "native code cannot be given a boolean[] in place";
-                } else if (!mayStay(memory)) {
-                    reason = "its arena is confined to one thread";
+                } else if (extents.isNative(k)) {
+                    reason = "too many other arrays and segments are used in place";
                 } else if (inPlaceLimit == 0) {
                     reason = "an item may run too long to keep the garbage collector waiting";
                 } else {
@@ -118,7 +128,7 @@ final class Placement {
     private void findLeaders() {
         for (int k = 0; k < uses.length; k++) {
             leader[k] = k;
-            for (int j = 0; j < k && !uses[k].device(); j++) {
+            for (int j = 0; j < k && extents.isOnHost(k); j++) {
                 if (leader[j] == leader[k] || !extents.overlap(j, k)) {
                     continue;
                 }
@@ -134,12 +144,12 @@ final class Placement {
     }
 
     /** Returns the number of bytes of scratch memory. */
-    private long layOut(int inPlaceLimit) {
-        int room = inPlaceLimit;
+    private long layOut(int inPlaceLimit, int segmentLimit) {
+        int passed = 0;
         long bytes = 0;
         copies = false;
         for (int k = 0; k < uses.length; k++) {
-            if (uses[k].device() || leader[k] != k) {
+            if (!extents.isOnHost(k) || leader[k] != k) {
                 continue;
             }
             low[k] = extents.start(k);
@@ -150,12 +160,13 @@ final class Placement {
                 if (leader[each] == k) {
                     low[k] = Math.min(low[k], extents.start(each));
                     high = Math.max(high, extents.end(each));
-                    members++;
-                    mayStay &= mayStay(extents.memory(each));
+                    members += isHeldByCaller(each) ? 0 : 1;
+                    mayStay &= !(extents.memory(each) instanceof boolean[]);
                 }
             }
-            if (members <= room && mayStay) {
-                room -= members;
+            int limit = extents.isNative(k) ? segmentLimit : inPlaceLimit;
+            if (mayStay && limit > 0 && passed + members <= limit) {
+                passed += members;
                 offset[k] = IN_PLACE;
             } else {
                 copies = true;
@@ -167,11 +178,12 @@ final class Placement {
         return bytes;
     }
 
-    /** Whether every lane can pass the memory to a downcall, which keeps it alive and in place meanwhile. */
-    private static boolean mayStay(Object memory) {
-        return memory.getClass().isArray()
-                ? !(memory instanceof boolean[])
-                : !Claims.isConfined((MemorySegment) memory);
+    /**
+     * Memory in place is an argument of each downcall, which keeps it alive. No other lane can pass a confined segment, but
+     * none needs to: only the thread that is waiting for this launch could close its arena.
+     */
+    private boolean isHeldByCaller(int k) {
+        return extents.isNative(k) && JavaArrays.isConfined(extents.memory(k));
     }
 
     private MemorySegment segmentOf(int k) {
@@ -196,6 +208,6 @@ final class Placement {
     }
 
     private boolean isCopied(int k) {
-        return !uses[k].device() && offset[leader[k]] != IN_PLACE;
+        return extents.isOnHost(k) && offset[leader[k]] != IN_PLACE;
     }
 }

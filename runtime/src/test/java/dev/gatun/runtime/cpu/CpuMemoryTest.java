@@ -35,7 +35,7 @@ class CpuMemoryTest {
     void anArrayIsAlignedAndItsViewDiesWithIt() {
         TestDevices.assumePresent("cpu");
         for (long bytes : new long[] {1, 1000, 5 << 20}) {
-            CpuBuffer buffer = new CpuBuffer(bytes);
+            CpuBuffer buffer = CpuBuffer.allocate(bytes);
             MemorySegment view = buffer.view();
             assertEquals(0, buffer.address() % 64);
             assertEquals(0, view.get(ValueLayout.JAVA_BYTE, bytes - 1));

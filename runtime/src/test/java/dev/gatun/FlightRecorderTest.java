@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -85,6 +86,22 @@ class FlightRecorderTest {
             }
         });
         assertEquals(List.of("lift null", "load interpreter", "load interpreter"), fields(events, "step", "device"));
+    }
+
+    @OnRealDevices
+    void eachCopyIsAnEvent(String name) throws IOException {
+        try (Device device = TestDevices.open(name);
+                IntArray x = device.ints(10);
+                IntArray y = device.ints(10)) {
+            List<RecordedEvent> events = record("Copy", () -> {
+                x.copyFrom(2, new int[5], 0, 3);
+                y.copyFrom(x);
+                y.copyTo(MemorySegment.ofArray(new int[10]));
+            });
+            assertEquals(
+                    List.of("TO_DEVICE 12 BLOCKING", "BETWEEN_ARRAYS 40 BLOCKING", "FROM_DEVICE 40 BLOCKING"),
+                    fields(events, "direction", "bytes", "mode"));
+        }
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.gatun.jit.ir.Element;
 import dev.gatun.runtime.backend.Buffer;
 import dev.gatun.runtime.backend.KernelScope;
 import dev.gatun.runtime.memory.Block;
+import dev.gatun.runtime.trace.Trace;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
@@ -165,11 +166,14 @@ public final class Allocation extends Resource {
             Objects.checkFromIndexSize(index, count, length);
             Objects.checkFromIndexSize(from, count, Array.getLength(javaArray));
             long offset = (first + index) * elementBytes;
+            long bytes = (long) count * elementBytes;
+            Trace.Copy event = Trace.copy();
             if (inwards) {
-                buffer.write(offset, javaArray, (long) from * elementBytes, (long) count * elementBytes);
+                buffer.write(offset, javaArray, (long) from * elementBytes, bytes);
             } else {
-                buffer.read(offset, javaArray, (long) from * elementBytes, (long) count * elementBytes);
+                buffer.read(offset, javaArray, (long) from * elementBytes, bytes);
             }
+            finish(event, Trace.Direction.of(inwards), bytes);
         } finally {
             root.endUse();
         }
@@ -191,7 +195,9 @@ public final class Allocation extends Resource {
         beginUse();
         try {
             checkSameSize(segment);
+            Trace.Copy event = Trace.copy();
             Transfers.copy(buffer, byteOffset(), segment, inwards);
+            finish(event, Trace.Direction.of(inwards), byteSize());
         } finally {
             root.endUse();
         }
@@ -203,12 +209,20 @@ public final class Allocation extends Resource {
             source.beginUse();
             try {
                 checkLike(source);
+                Trace.Copy event = Trace.copy();
                 Transfers.copy(buffer, byteOffset(), source.buffer, source.byteOffset(), byteSize());
+                finish(event, Trace.Direction.BETWEEN_ARRAYS, byteSize());
             } finally {
                 source.root.endUse();
             }
         } finally {
             root.endUse();
+        }
+    }
+
+    private void finish(Trace.@Nullable Copy event, Trace.Direction direction, long bytes) {
+        if (event != null) {
+            event.finish(inventory.deviceName(), direction, bytes, Trace.Mode.BLOCKING);
         }
     }
 

@@ -23,7 +23,12 @@ public final class Trace {
     public enum Direction {
         TO_DEVICE,
         FROM_DEVICE,
-        BETWEEN_ARRAYS
+        BETWEEN_ARRAYS;
+
+        /** For a copy whose other end is the host's memory. */
+        public static Direction of(boolean toDevice) {
+            return toDevice ? TO_DEVICE : FROM_DEVICE;
+        }
     }
 
     /** A step of compiling that has begun. */

@@ -26,7 +26,11 @@ public final class ByteArray extends DeviceArray<byte[]> {
      * @throws DeviceException if the device fails
      */
     public void fill(byte value) {
-        forEachElement(index -> set(index, value));
+        fill(device(), value);
+    }
+
+    void fill(LaunchTarget target, byte value) {
+        forEachElement(target, index -> set(index, value));
     }
 
     /**

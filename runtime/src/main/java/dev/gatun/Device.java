@@ -439,7 +439,7 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      * Allocates zeroed memory of the host that streams can copy to and from, and that a GPU reads and writes at the full speed
      * of its bus. For a GPU the system cannot page it out, so it is scarce and slow to allocate: reuse it.
      *
-     * <p>The segment and its slices suit every device, and last as long as the arena, even if this device is closed first. The
+     * <p>Memory from a GPU suits every device. The segment and its slices last as long as the arena, even if this device is closed first. The
      * arena may be closed while a copy is queued: the memory goes after that copy.
      *
      * @param bytes the size

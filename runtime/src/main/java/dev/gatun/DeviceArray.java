@@ -247,9 +247,9 @@ public abstract sealed class DeviceArray<A> implements AutoCloseable
     }
 
     /** Runs a kernel for each element. */
-    final void forEachElement(LongIndexKernel kernel) {
+    final void forEachElement(LaunchTarget target, LongIndexKernel kernel) {
         allocation.checkUsable();
-        device.forEachLong(length(), kernel);
+        target.forEachLong(length(), kernel);
     }
 
     /** Each subclass passes its element size as a constant, which lets the JIT compiler keep one kind of access. */

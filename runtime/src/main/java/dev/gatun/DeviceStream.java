@@ -4,8 +4,10 @@ import dev.gatun.runtime.launch.Cleanup;
 import dev.gatun.runtime.launch.Sink;
 import dev.gatun.runtime.stream.Event;
 import dev.gatun.runtime.stream.Stream;
+import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,174 @@ public final class DeviceStream extends LaunchTarget implements AutoCloseable {
     @Override
     public Device device() {
         return device;
+    }
+
+    /**
+     * Makes an array that is zero for this stream's later work. It may get the memory of a closed array that earlier work here
+     * still uses, so a loop that allocates, launches and closes runs in constant memory without waiting. The host and other
+     * streams must wait for this stream before they touch the array.
+     *
+     * @param <D> the array's class
+     * @param type that class, such as {@code FloatArray.class}
+     * @param length the number of elements
+     * @return the array
+     * @throws IllegalArgumentException if the length is negative, or more than any machine can address
+     * @throws IllegalStateException if this stream is closed, or makes a recording
+     * @throws DeviceOutOfMemoryException if the device has too little memory
+     */
+    public <D extends DeviceArray<?>> D allocate(Class<D> type, long length) {
+        ArrayType<D> kind = ArrayType.of(type);
+        try {
+            return kind.around(
+                    device,
+                    device.launcher()
+                            .allocator()
+                            .allocateOn(stream("allocate"), type, kind.element(), notNegative("length", length)));
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    /**
+     * Queues a copy between two arrays, of which at least one is on this stream's device. On a GPU's stream both must be on
+     * GPUs, and in a recording both on its own device.
+     *
+     * @param <A> the Java array type with the same elements
+     * @param source the array to read
+     * @param target an array of the same class and length, which does not overlap the source
+     * @throws IllegalArgumentException if the arrays are not as described, or one wraps a segment
+     * @throws IllegalStateException if this stream or an array is closed
+     */
+    public <A> void copy(DeviceArray<A> source, DeviceArray<A> target) {
+        try {
+            device.launcher().copies().between(sink, source.allocation(), target.allocation());
+        } finally {
+            Reference.reachabilityFence(this);
+            Reference.reachabilityFence(source);
+            Reference.reachabilityFence(target);
+        }
+    }
+
+    /**
+     * Queues a copy from pinned memory, which is read when the copy runs.
+     *
+     * @param source {@linkplain Device#allocatePinned pinned memory} of the target's size; for a GPU's stream, from a GPU
+     * @param target an array of this stream's device
+     * @throws IllegalArgumentException if the memory or the array is not as described, or the array wraps a segment
+     * @throws IllegalStateException if this stream, the array or the segment's arena is closed
+     * @throws WrongThreadException if the arena is confined to another thread
+     */
+    public void copy(MemorySegment source, DeviceArray<?> target) {
+        copy(target, Objects.requireNonNull(source, "source"), true);
+    }
+
+    /**
+     * Queues a copy to pinned memory, which is complete once this stream has been waited for.
+     *
+     * @param source an array of this stream's device
+     * @param target {@linkplain Device#allocatePinned pinned memory} of the source's size; for a GPU's stream, from a GPU
+     * @throws IllegalArgumentException if the memory or the array is not as described, the memory is read-only, or the array wraps a segment
+     * @throws IllegalStateException if this stream, the array or the segment's arena is closed
+     * @throws WrongThreadException if the arena is confined to another thread
+     */
+    public void copy(DeviceArray<?> source, MemorySegment target) {
+        copy(source, Objects.requireNonNull(target, "target"), false);
+    }
+
+    /**
+     * Queues the setting of every element.
+     *
+     * @param array an array of this stream's device, or a slice of one
+     * @param value the new value
+     * @throws IllegalArgumentException if the array is of another device, or wraps a segment
+     * @throws IllegalStateException if this stream or the array is closed
+     */
+    public void fill(FloatArray array, float value) {
+        array.fill(this, value);
+    }
+
+    /**
+     * Queues the setting of every element.
+     *
+     * @param array an array of this stream's device, or a slice of one
+     * @param value the new value
+     * @throws IllegalArgumentException if the array is of another device, or wraps a segment
+     * @throws IllegalStateException if this stream or the array is closed
+     */
+    public void fill(DoubleArray array, double value) {
+        array.fill(this, value);
+    }
+
+    /**
+     * Queues the setting of every element.
+     *
+     * @param array an array of this stream's device, or a slice of one
+     * @param value the new value
+     * @throws IllegalArgumentException if the array is of another device, or wraps a segment
+     * @throws IllegalStateException if this stream or the array is closed
+     */
+    public void fill(IntArray array, int value) {
+        array.fill(this, value);
+    }
+
+    /**
+     * Queues the setting of every element.
+     *
+     * @param array an array of this stream's device, or a slice of one
+     * @param value the new value
+     * @throws IllegalArgumentException if the array is of another device, or wraps a segment
+     * @throws IllegalStateException if this stream or the array is closed
+     */
+    public void fill(LongArray array, long value) {
+        array.fill(this, value);
+    }
+
+    /**
+     * Queues the setting of every element.
+     *
+     * @param array an array of this stream's device, or a slice of one
+     * @param value the new value
+     * @throws IllegalArgumentException if the array is of another device, or wraps a segment
+     * @throws IllegalStateException if this stream or the array is closed
+     */
+    public void fill(ShortArray array, short value) {
+        array.fill(this, value);
+    }
+
+    /**
+     * Queues the setting of every element.
+     *
+     * @param array an array of this stream's device, or a slice of one
+     * @param value the new value
+     * @throws IllegalArgumentException if the array is of another device, or wraps a segment
+     * @throws IllegalStateException if this stream or the array is closed
+     */
+    public void fill(ByteArray array, byte value) {
+        array.fill(this, value);
+    }
+
+    /**
+     * Queues the setting of every element.
+     *
+     * @param array an array of this stream's device, or a slice of one
+     * @param value the new value
+     * @throws IllegalArgumentException if the array is of another device, or wraps a segment
+     * @throws IllegalStateException if this stream or the array is closed
+     */
+    public void fill(HalfArray array, float value) {
+        array.fill(this, value);
+    }
+
+    /**
+     * Queues the setting of every element.
+     *
+     * @param array an array of this stream's device, or a slice of one
+     * @param value the new value
+     * @throws IllegalArgumentException if the array is of another device, or wraps a segment
+     * @throws IllegalStateException if this stream or the array is closed
+     */
+    public void fill(BFloat16Array array, float value) {
+        array.fill(this, value);
     }
 
     /**
@@ -161,6 +331,16 @@ public final class DeviceStream extends LaunchTarget implements AutoCloseable {
     @Override
     Sink sink() {
         return sink;
+    }
+
+    private void copy(DeviceArray<?> array, MemorySegment pinned, boolean toArray) {
+        try {
+            device.launcher().copies().withPinned(sink, array.allocation(), pinned, toArray);
+        } finally {
+            Reference.reachabilityFence(this);
+            Reference.reachabilityFence(array);
+            Reference.reachabilityFence(pinned);
+        }
     }
 
     private Stream stream(String action) {

@@ -27,7 +27,11 @@ public final class DoubleArray extends DeviceArray<double[]> {
      * @throws DeviceException if the device fails
      */
     public void fill(double value) {
-        forEachElement(index -> set(index, value));
+        fill(device(), value);
+    }
+
+    void fill(LaunchTarget target, double value) {
+        forEachElement(target, index -> set(index, value));
     }
 
     /**

@@ -27,7 +27,11 @@ public final class FloatArray extends DeviceArray<float[]> {
      * @throws DeviceException if the device fails
      */
     public void fill(float value) {
-        forEachElement(index -> set(index, value));
+        fill(device(), value);
+    }
+
+    void fill(LaunchTarget target, float value) {
+        forEachElement(target, index -> set(index, value));
     }
 
     /**

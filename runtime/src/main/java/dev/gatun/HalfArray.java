@@ -27,7 +27,11 @@ public final class HalfArray extends DeviceArray<short[]> {
      * @throws DeviceException if the device fails
      */
     public void fill(float value) {
-        forEachElement(index -> set(index, value));
+        fill(device(), value);
+    }
+
+    void fill(LaunchTarget target, float value) {
+        forEachElement(target, index -> set(index, value));
     }
 
     /**

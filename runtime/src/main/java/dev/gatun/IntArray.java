@@ -27,7 +27,11 @@ public final class IntArray extends DeviceArray<int[]> {
      * @throws DeviceException if the device fails
      */
     public void fill(int value) {
-        forEachElement(index -> set(index, value));
+        fill(device(), value);
+    }
+
+    void fill(LaunchTarget target, int value) {
+        forEachElement(target, index -> set(index, value));
     }
 
     /**

@@ -27,7 +27,11 @@ public final class LongArray extends DeviceArray<long[]> {
      * @throws DeviceException if the device fails
      */
     public void fill(long value) {
-        forEachElement(index -> set(index, value));
+        fill(device(), value);
+    }
+
+    void fill(LaunchTarget target, long value) {
+        forEachElement(target, index -> set(index, value));
     }
 
     /**

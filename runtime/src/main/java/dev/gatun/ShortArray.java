@@ -26,7 +26,11 @@ public final class ShortArray extends DeviceArray<short[]> {
      * @throws DeviceException if the device fails
      */
     public void fill(short value) {
-        forEachElement(index -> set(index, value));
+        fill(device(), value);
+    }
+
+    void fill(LaunchTarget target, short value) {
+        forEachElement(target, index -> set(index, value));
     }
 
     /**

@@ -9,6 +9,7 @@ import dev.gatun.ByteArray;
 import dev.gatun.Device;
 import dev.gatun.DeviceOptions;
 import dev.gatun.DeviceOutOfMemoryException;
+import dev.gatun.DeviceStream;
 import dev.gatun.IntArray;
 import dev.gatun.LongArray;
 import dev.gatun.bindings.cuda.Cuda;
@@ -83,6 +84,47 @@ class DriverMemoryTest {
             System.arraycopy(expected, 0, expected, 7, n);
             assertArrayEquals(expected, there.toArray());
             assertEquals(0, TestDriver.get("pageableCopies"));
+        }
+    }
+
+    @Test
+    void queuedCopiesKeepTheirMemoryAndGoBetweenGpus() {
+        try (Device first = Device.open("cuda:0");
+                Device second = Device.open("cuda:1");
+                Device jvm = Device.open("jvm");
+                Arena lasting = Arena.ofConfined();
+                DeviceStream stream = second.newStream()) {
+            ByteArray here = first.bytes(new byte[] {1, 2, 3, 4});
+            MemorySegment out = first.allocatePinned(8, lasting);
+            try (Arena brief = Arena.ofConfined();
+                    ByteArray there = stream.allocate(ByteArray.class, 8)) {
+                MemorySegment in = second.allocatePinned(2, brief).fill((byte) 9);
+                TestDriver.set("held", 1);
+                stream.copy(in, there.slice(6, 2));
+                stream.copy(here, there.slice(1, 4));
+                stream.copy(there, out);
+                assertThrows(IllegalArgumentException.class, () -> stream.copy(jvm.bytes(8), there));
+                assertThrows(IllegalArgumentException.class, () -> stream.copy(jvm.allocatePinned(8, brief), there));
+            } finally {
+                TestDriver.set("held", 0);
+            }
+            stream.sync();
+            assertArrayEquals(new byte[] {0, 1, 2, 3, 4, 0, 9, 9}, out.toArray(ValueLayout.JAVA_BYTE));
+            assertEquals(List.of(1L, 0L), List.of(TestDriver.get("peerCopies"), TestDriver.get("pageableCopies")));
+            ByteArray onHost = jvm.bytes(4);
+            jvm.defaultStream().copy(here, onHost);
+            jvm.defaultStream().sync();
+            assertEquals(4, onHost.get(3));
+        }
+    }
+
+    @Test
+    void aStreamsClosedArraysAreWaitedForBeforeMemoryRunsOut() {
+        try (Device device = Device.open("cuda:0");
+                DeviceStream stream = device.newStream()) {
+            for (int size = 150; size < 160; size += 3)
+                stream.allocate(ByteArray.class, (long) size * MIB).close();
+            assertEquals(159L * MIB, device.memoryUsage().peak());
         }
     }
 

@@ -284,6 +284,10 @@ public final class Allocation extends Resource {
         }
     }
 
+    String deviceName() {
+        return inventory.deviceName();
+    }
+
     public boolean belongsTo(Inventory device) {
         return inventory.equals(device);
     }

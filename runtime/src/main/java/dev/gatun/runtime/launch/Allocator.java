@@ -8,9 +8,9 @@ import dev.gatun.runtime.backend.Buffer;
 import dev.gatun.runtime.backend.HostMemory;
 import dev.gatun.runtime.memory.Block;
 import dev.gatun.runtime.memory.MemoryPool;
+import dev.gatun.runtime.stream.Stream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one device's arrays. Lengths are not negative, and a type is the public one that messages name. */
@@ -40,16 +40,44 @@ public final class Allocator {
     }
 
     /**
-     * An array with any content, whose first user will be a stream. It may get the memory of a closed array that is still in
-     * use, if the test says that only earlier work of that stream uses it.
+     * An array that a stream clears in its turn. That step holds the array, so no other stream can take its memory over
+     * while work that used the memory before is still to run.
      */
-    public Allocation allocateAfter(Class<?> type, Element element, long length, Predicate<Allocation> usedEarlier) {
+    public Allocation allocateOn(Stream stream, Class<?> type, Element element, long length) {
+        if (length == 0) {
+            stream.discard(stream.begin());
+            return allocate(type, element, 0, false);
+        }
+        Allocation array = allocateAfter(stream, type, element, length);
+        try {
+            Order order = stream.begin();
+            try {
+                order.use(array);
+                order.step()
+                        .setZero(
+                                array.address(),
+                                array.byteSize(),
+                                () -> array.buffer().zero(array.byteSize()));
+            } catch (RuntimeException | Error e) {
+                stream.discard(order);
+                throw e;
+            }
+            stream.submit(order);
+            return array;
+        } catch (RuntimeException | Error e) {
+            array.close();
+            throw e;
+        }
+    }
+
+    /** An array with any content, perhaps in the memory of a closed one that only the stream's earlier work uses. */
+    private Allocation allocateAfter(Stream stream, Class<?> type, Element element, long length) {
         device.beginUse();
         try {
             long bytes = bytes(type, element, length);
             for (Allocation closed : inventory.closedInUse()) {
                 Block block = closed.block();
-                if (block == null || !inventory.pool().suits(block, bytes) || !usedEarlier.test(closed)) {
+                if (block == null || !inventory.pool().suits(block, bytes) || !stream.aloneHolds(closed)) {
                     continue;
                 }
                 // The use keeps the closed array from giving the block back to the pool in between.

@@ -33,14 +33,20 @@ public final class Launcher extends Resource {
     private final Settings settings;
 
     private final Allocator allocator;
+    private final QueuedCopies copies;
 
     /** The pool keeps up to {@code cacheBytes} of closed arrays. */
     public Launcher(Backend backend, ApiTypes types, long cacheBytes) {
         this.backend = backend;
         this.types = types;
         this.inventory = new Inventory(backend, cacheBytes);
+        this.copies = new QueuedCopies(inventory);
         this.allocator = new Allocator(this, backend, inventory);
         this.settings = new Settings(backend.subgroupSize());
+    }
+
+    public QueuedCopies copies() {
+        return copies;
     }
 
     public Allocator allocator() {

@@ -1,5 +1,5 @@
 /**
- * The launch path, written once above the back-end interface: the kernel cache, the lifetimes of arrays and code, turns on Java arrays, and staging. It knows no particular back end and calls no restricted method.
+ * The launch path, written once above the back-end interface: the kernel cache, the lifetimes of arrays and code, turns on Java arrays, and staging. It calls no restricted method, and of the back ends knows only how {@code jvm} ties memory to an arena.
  */
 @NullMarked
 package dev.gatun.runtime.launch;

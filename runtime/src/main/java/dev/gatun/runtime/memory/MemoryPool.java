@@ -202,16 +202,25 @@ public final class MemoryPool {
 
     private void collectIfGrown(long size) {
         long held = HOST_BYTES.get();
+        if (held < nextCollection / 4) {
+            nextCollection = 2 * held;
+        }
         if (held <= SMALL_BYTES) {
             return;
         }
         long capacity = HostMemory.likelyCapacity();
-        if (held + size <= Math.max(nextCollection, capacity / FIRST_COLLECTION_DIVISOR) || size > capacity) {
+        if (held + size <= Math.max(nextCollection, capacity / FIRST_COLLECTION_DIVISOR)
+                || size > HostMemory.capacity()) {
             return;
         }
         collect(peers(backend.name(), true));
         long live = HOST_BYTES.get() + size;
-        nextCollection = live < capacity ? Math.min(2 * live, live + (capacity - live) / 2) : 2 * live;
+        if (live < capacity) {
+            nextCollection = Math.min(2 * live, live + (capacity - live) / 2);
+        } else if (capacity < HostMemory.capacity()) {
+            // The guess was too low.
+            nextCollection = 2 * live;
+        }
     }
 
     /** Tries after each way of making room, and returns null if none helps. */

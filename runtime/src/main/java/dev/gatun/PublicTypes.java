@@ -27,6 +27,7 @@ enum PublicTypes implements ApiTypes {
 
         static final Intrinsics INTRINSICS = Intrinsics.standard()
                 .withConstant(Constant.class)
+                .withHostTypes(Device.class, DeviceStream.class, DeviceEvent.class, Recording.class)
                 .withDeviceArray(ByteArray.class, Element.BYTE, ELEMENTS)
                 .withDeviceArray(ShortArray.class, Element.SHORT, ELEMENTS)
                 .withDeviceArray(IntArray.class, Element.INT, atomics(true))

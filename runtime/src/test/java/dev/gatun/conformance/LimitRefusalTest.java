@@ -6,7 +6,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.OptionalInt;
 import org.junit.jupiter.api.Test;
 
 /** Uses of the kernel language that go past what can be compiled. */
@@ -111,12 +111,12 @@ class LimitRefusalTest extends RefusalSuite {
 
     @Test
     void theJdksPrivateStateIsRefused() {
-        AtomicInteger counter = new AtomicInteger();
+        OptionalInt optional = OptionalInt.of(1);
         refused(
-                "call AtomicInteger.get, which would use AtomicInteger.value",
+                "call OptionalInt.orElse, which would use OptionalInt.isPresent",
                 "capture it",
                 line(),
-                i -> counter.get());
+                i -> optional.orElse(i));
     }
 
     @Test

@@ -109,9 +109,10 @@ public final class Oracle {
                 && (anyMessage || message(jvm).equals(message(thrown)));
     }
 
-    /** Without what tells a segment from its twin. */
+    /** Without what tells a segment from its twin, or the modules and loaders that end a cast's message. */
     private static String message(Throwable thrown) {
-        return String.valueOf(thrown.getMessage()).replaceAll("heapBase: [^,]*,|address: 0x\\w+", "");
+        return String.valueOf(thrown.getMessage())
+                .replaceAll("heapBase: [^,]*,|address: 0x\\w+| \\(.* loader .*\\)$", "");
     }
 
     private void requireEqual(List<Object> actual, Set<Cell> skipped) {

@@ -2,12 +2,16 @@ package dev.gatun.conformance;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.gatun.Device;
 import dev.gatun.IndexKernel;
 import dev.gatun.KernelCompileException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The constructs that are outside the kernel language. */
@@ -101,6 +105,7 @@ class RefusalTest extends RefusalSuite {
     }
 
     @Test
+    @SuppressWarnings("AssignmentExpression") // The kernel has to be on one line.
     void storingAReferenceInACapturedArrayIsRefused() {
         int[][] rows = new int[3][1];
         refused("store a reference in a captured array", "its index", line(), i -> (rows[i] = rows[0]).length);
@@ -225,7 +230,7 @@ class RefusalTest extends RefusalSuite {
 
     @Test
     void strictMathIsRefusedWhereItIsNotExact() {
-        refused("call StrictMath.sin, which would", "before the launch", line(), i -> (int) StrictMath.sin(i));
+        refused("call StrictMath.sin, which would", "Math's method", line(), i -> (int) StrictMath.sin(i));
         double[] x = any.doubles(N);
         double[] out = new double[N];
         List<IndexKernel> kernels = List.of(
@@ -245,6 +250,29 @@ class RefusalTest extends RefusalSuite {
             }
             same(kernel);
         }
+    }
+
+    @Test
+    void theCommonestJdkCallsNameWhatToUseInstead() {
+        refused("call Math.random", "new SplittableRandom(seed + i)", line(), i -> (int) (Math.random() * i));
+        AtomicInteger counter = new AtomicInteger();
+        refused("call AtomicInteger.addAndGet", "dev.gatun.Atomics", line(), i -> counter.addAndGet(i) + 1);
+        ByteBuffer buffer = ByteBuffer.allocate(3);
+        refused("call HeapByteBuffer.get", "MemorySegment.ofBuffer", line(), i -> buffer.get(i) + 1);
+        refused(
+                "call IntStream.range",
+                "as a loop",
+                line(),
+                i -> IntStream.range(0, i).sum());
+        List<Integer> list = List.of(1, 2, 3);
+        refused("call List.get: it has no collections", "Copy the collection", line(), i -> list.get(i) + 1);
+    }
+
+    @Test
+    void callsOnADeviceAreRefused() {
+        Device own = device;
+        refused("call Device.floats, which is for the host", "before or after", line(), i ->
+                (int) own.floats(i).length());
     }
 
     @Test

@@ -27,6 +27,9 @@ final class Activation {
     private final List<List<Arrival>> arrivals = new ArrayList<>();
     private final Map<Code.Run, LoopHeader> headers = new HashMap<>();
     private final List<Arrival> returns = new ArrayList<>();
+    /** The local objects at the call, which the callers may still use. */
+    private final Heap before;
+
     private Code.Run run;
     private Frame frame;
     private @Nullable AbstractInsnNode current;
@@ -37,6 +40,7 @@ final class Activation {
         this.code = code;
         this.path = path;
         this.caller = lifter.position();
+        this.before = lifter.heap().copy();
         this.run = code.order.getFirst();
         this.frame = new Frame(code.method.maxLocals);
     }
@@ -44,7 +48,6 @@ final class Activation {
     /** Lifts the method, and returns its result, if it has one. Throws {@link Lifter.DeadEnd} if it never returns. */
     @Nullable
     Value lift(List<Value> arguments) {
-        Heap before = lifter.heap().copy();
         int local = 0;
         for (Value argument : arguments) {
             frame.set(local, argument);
@@ -58,12 +61,13 @@ final class Activation {
             run = next;
             if (arrivals.get(run.rank).isEmpty()) continue;
             frame = Arrival.merge(lifter, path.through(run.rank), arrivals.get(run.rank));
+            forgetDeadObjects();
             liftRun();
         }
         lifter.enter(outer);
         lifter.at(caller);
         Value result = Arrival.result(lifter, path, returns);
-        lifter.heap().collect(before, result);
+        lifter.heap().collect(before, result == null ? List.of() : result.targets());
         return result;
     }
 
@@ -93,6 +97,17 @@ final class Activation {
         if (!(argument instanceof Value.Ref ref)
                 || !ref.targets().getFirst().name.startsWith("arg$")) return;
         ref.targets().getFirst().name = Objects.requireNonNullElse(code.nameOfLocal(local), "a captured array");
+    }
+
+    /** Otherwise each join and call of a long method would handle every object that the method has made so far. */
+    private void forgetDeadObjects() {
+        List<Target> roots = new ArrayList<>();
+        for (int place = 0; place < frame.size(); place++) {
+            Value value = frame.find(place);
+            if (value != null) roots.addAll(value.targets());
+        }
+        for (LoopHeader header : headers.values()) roots.addAll(header.olderObjects());
+        lifter.heap().collect(before, roots);
     }
 
     private void liftRun() {

@@ -113,12 +113,13 @@ final class Calls {
             return Value.Ref.to(lifter.builder(), lifter.captures().literal(ByteOrder.nativeOrder()));
         // Only a hint to the processor.
         if (owner == Thread.class && name.equals("onSpinWait")) return null;
+        if (Orderings.lifts(owner, name, descriptor)) return Orderings.lift(lifter, path, name, arguments);
         if (Copies.lifts(owner, name, arguments.size())) return new Copies(lifter).lift(path, owner, name, arguments);
         Callee callee = resolve(lifter.intrinsics().implementer(owner, name, descriptor), name, descriptor);
         if (opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE)
             return dispatch(path, callee, arguments);
         if (opcode == Opcodes.INVOKESPECIAL) {
-            arguments.set(0, lifter.accesses().nonNull(arguments.getFirst()));
+            arguments.set(0, lifter.references().nonNull(arguments.getFirst()));
             if (arguments.getFirst().targets().getFirst().layout() instanceof Layout.Text)
                 return lifter.messages().onBuilder(path, callee, arguments);
         } else if (Messages.makes(callee)) {
@@ -131,19 +132,38 @@ final class Calls {
         Callee callee = Callee.resolve(owner.isArray() ? Object.class : owner, name, descriptor);
         if (callee != null) return callee;
         throw lifter.refuse(
-                "call " + Refusal.simpleName(owner.getName()) + "." + name + ", which has no bytecode", BEFOREHAND);
+                "call " + Refusal.simpleName(owner.getName()) + "." + name + ", which has no bytecode",
+                Alternatives.to(owner.getName(), name, BEFOREHAND));
     }
 
-    /** Calls an instance method, with a branch for each class that the receiver may have. */
+    /** Calls an instance method, with a branch for each method that the receiver may select. */
     @Nullable
     Value dispatch(CallPath path, Callee declared, List<Value> arguments) {
-        return Arrival.split(
-                lifter, path, lifter.accesses().nonNull(arguments.getFirst()), Target::behaviour, receiver -> {
-                    List<Value> narrowed = new ArrayList<>(arguments);
-                    narrowed.set(0, receiver);
-                    Target first = receiver.targets().getFirst();
-                    return callOn(path.through(first.behaviour()), first, declared, narrowed);
-                });
+        Value.Ref receivers = lifter.references().nonNull(arguments.getFirst());
+        return Arrival.split(lifter, path, receivers, target -> selected(declared, target), receiver -> {
+            List<Value> narrowed = new ArrayList<>(arguments);
+            narrowed.set(0, receiver);
+            Target first = receiver.targets().getFirst();
+            return callOn(path.through(selected(declared, first)), first, declared, narrowed);
+        });
+    }
+
+    /**
+     * What is equal for the receivers that share one copy of a call. Classes that inherit the same method must, since a
+     * barrier or a shared array in it is one and the same for all of them.
+     */
+    private Object selected(Callee declared, Target receiver) {
+        Object behaviour = receiver.behaviour();
+        Class<?> type = receiver.type();
+        boolean lambda = Lambdas.isLambda(receiver);
+        if (lifter.intrinsics().deviceElement(type) != null || (ClassFile.isPlatform(type) && !lambda))
+            return behaviour;
+        Callee method = lambda ? declared.selectDefault(type) : declared.select(type);
+        boolean inlined = !method.is(Modifier.ABSTRACT)
+                && !ClassFile.isPlatform(method.owner())
+                && !(receiver.layout() instanceof Layout.Hosted);
+        // No class has two methods of this name and descriptor, and a list is quicker to link than a record's equals.
+        return inlined ? List.of(method.owner()) : behaviour;
     }
 
     private @Nullable Value callOn(CallPath path, Target receiver, Callee declared, List<Value> arguments) {
@@ -160,10 +180,10 @@ final class Calls {
         if (Enum.class.isAssignableFrom(type)
                 && declared.name().equals("compareTo")
                 && ClassFile.isPlatform(declared.owner())) {
-            Node own = lifter.number(lifter.accesses().field(arguments.get(0), Enum.class, "ordinal"));
-            Value other = lifter.accesses().cast(arguments.get(1), type.isEnum() ? type : type.getSuperclass());
+            Node own = lifter.number(lifter.fields().read(arguments.get(0), Enum.class, "ordinal"));
+            Value other = lifter.references().cast(arguments.get(1), type.isEnum() ? type : type.getSuperclass());
             return new Value.Scalar(lifter.builder()
-                    .op(Op.SUB, own, lifter.number(lifter.accesses().field(other, Enum.class, "ordinal"))));
+                    .op(Op.SUB, own, lifter.number(lifter.fields().read(other, Enum.class, "ordinal"))));
         }
         if (Messages.makes(declared)) return lifter.messages().call(path, declared, arguments);
         if (Segments.lifts(type)) return Segments.call(lifter, path, declared, arguments);
@@ -174,11 +194,18 @@ final class Calls {
                     "call " + type.getSimpleName() + "." + declared.name(),
                     "Call it before or after the launch. A kernel has get, set and length, and the atomics.");
         }
+        if (lifter.intrinsics().isForHost(type)) throw refuseForHost(declared.name(), type);
         if (!Lambdas.isLambda(receiver)) return inline(path, type, declared.select(type), arguments);
         Callee inherited = declared.selectDefault(type);
         return inherited.is(Modifier.ABSTRACT)
                 ? lambdas.call(path, declared, arguments)
                 : inline(path, inherited.owner(), inherited, arguments);
+    }
+
+    private Refusal refuseForHost(String method, Class<?> type) {
+        return lifter.refuse(
+                "call " + type.getSimpleName() + "." + method + ", which is for the host",
+                "Call it before or after the launch, and capture what the kernel needs.");
     }
 
     /** Whether a method of a device array works on one element. */
@@ -245,12 +272,21 @@ final class Calls {
         return code;
     }
 
+    /** The name by which a user knows a class of the JDK, such as List for what {@code List.of} returns. */
+    private static String publicName(Class<?> type) {
+        if (Modifier.isPublic(type.getModifiers())) return type.getSimpleName();
+        for (Class<?> known : List.of(List.class, Set.class, Map.class)) {
+            if (known.isAssignableFrom(type)) return known.getSimpleName();
+        }
+        return type.getSimpleName();
+    }
+
     /** Names the commonest mistakes at the user's own call, before some detail inside the JDK is refused. */
     private void refuseLibraries(Class<?> type, String name) {
         if (!ClassFile.isPlatform(type)) return;
         String call = name.equals("<init>")
                 ? "create a new " + type.getSimpleName()
-                : "call " + type.getSimpleName() + "." + name;
+                : "call " + publicName(type) + "." + name;
         if (CharSequence.class.isAssignableFrom(type)) throw lifter.refuseStrings(call);
         if (Iterable.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)) {
             throw lifter.refuse(

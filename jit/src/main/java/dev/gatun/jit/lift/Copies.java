@@ -48,7 +48,7 @@ final class Copies {
     Value lift(CallPath path, Class<?> owner, String name, List<Value> arguments) {
         if (name.equals("values")) return values(path, owner);
         Accesses accesses = lifter.accesses();
-        Value.Ref source = accesses.nonNull(arguments.getFirst());
+        Value.Ref source = lifter.references().nonNull(arguments.getFirst());
         if (name.equals("move")) {
             accesses.store(arguments.get(2), arguments.get(3), accesses.load(source, arguments.get(1)));
             return null;
@@ -98,7 +98,7 @@ final class Copies {
             Layout.Instance layout = Layout.Instance.of(type);
             List<Value> fields = new ArrayList<>();
             for (Field field : layout.fields())
-                fields.add(lifter.accesses().field(same, field.getDeclaringClass(), field.getName()));
+                fields.add(lifter.fields().read(same, field.getDeclaringClass(), field.getName()));
             return lifter.locals().make(path, layout, fields);
         }));
     }
@@ -106,10 +106,9 @@ final class Copies {
     private Value values(CallPath path, Class<?> type) {
         lifter.initialise(type);
         Object[] constants = type.getEnumConstants();
-        if (constants.length > FEW_CONSTANTS) return lifter.accesses().staticField(type, "$VALUES");
+        if (constants.length > FEW_CONSTANTS) return lifter.fields().readStatic(type, "$VALUES");
         List<Value> elements = new ArrayList<>();
-        for (Object constant : constants)
-            elements.add(lifter.accesses().staticField(type, ((Enum<?>) constant).name()));
+        for (Object constant : constants) elements.add(lifter.fields().readStatic(type, ((Enum<?>) constant).name()));
         return lifter.locals().make(path, new Layout.Elements(type.arrayType(), elements.size()), elements);
     }
 
@@ -136,7 +135,7 @@ final class Copies {
 
     private @Nullable Value arraycopy(CallPath path, Value.Ref source, List<Value> arguments) {
         Class<?> from = source.targets().getFirst().type();
-        return Arrival.split(lifter, lifter.accesses().nonNull(arguments.get(2)), Target::type, target -> {
+        return Arrival.split(lifter, lifter.references().nonNull(arguments.get(2)), Target::type, target -> {
             Class<?> to = target.targets().getFirst().type();
             boolean references = Object[].class.isAssignableFrom(from) && Object[].class.isAssignableFrom(to);
             if (!references && (from != to || !from.isArray())) {

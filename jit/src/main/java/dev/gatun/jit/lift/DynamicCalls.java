@@ -65,10 +65,10 @@ final class DynamicCalls {
     private Node matches(Target target, Object label) {
         Value.Ref ref = Value.Ref.to(b, target);
         if (label instanceof org.objectweb.asm.Type type)
-            return lifter.accesses().isInstance(ref, lifter.load(type.getInternalName(), from));
+            return lifter.references().isInstance(ref, lifter.load(type.getInternalName(), from));
         if (label instanceof Integer number) {
             if (!Locals.isBox(target.type())) return truth(false);
-            return b.op(Op.EQ, lifter.number(lifter.accesses().field(ref, target.type(), "value")), number);
+            return b.op(Op.EQ, lifter.number(lifter.fields().read(ref, target.type(), "value")), number);
         }
         if (target.type() == String.class) throw lifter.refuseStrings("switch on a string");
         if (!Enum.class.isAssignableFrom(target.type())) return truth(false);
@@ -79,7 +79,7 @@ final class DynamicCalls {
             if (!className.equals(type.getName())) return truth(false);
             label = constant.getBootstrapMethodArgument(2);
         }
-        return lifter.accesses().same(ref, lifter.reference(lifter.accesses().staticField(type, (String) label)));
+        return lifter.references().same(ref, lifter.reference(lifter.fields().readStatic(type, (String) label)));
     }
 
     private Node truth(boolean value) {

@@ -39,6 +39,16 @@ public final class FaultSite {
         }
     }
 
+    /** A failed cast or array store, of an object whose class is known. */
+    record WrongClass(Builtin kind, String found, String wanted) implements Cause {
+        @Override
+        public Throwable make(long[] record, @Nullable Object[] objects) {
+            return kind == Builtin.ARRAY_STORE
+                    ? new ArrayStoreException(found)
+                    : new ClassCastException("class " + found + " cannot be cast to class " + wanted);
+        }
+    }
+
     private final @Nullable Position position;
     private final Cause cause;
 
@@ -54,6 +64,7 @@ public final class FaultSite {
 
     /** Which of the JVM's own faults this is, if it is one. */
     public @Nullable Builtin builtin() {
+        if (cause instanceof WrongClass wrong) return wrong.kind();
         return cause instanceof Builtin builtin ? builtin : null;
     }
 
@@ -66,6 +77,8 @@ public final class FaultSite {
             if (captured == thrown) return thrown;
         }
         List<StackTraceElement> frames = position == null ? new ArrayList<>() : position.frames();
+        // Stand-ins for the JDK's methods are no part of the program.
+        frames.removeIf(frame -> frame.getClassName().startsWith(FaultSite.class.getPackageName() + "."));
         StackTraceElement[] callers = new Throwable().getStackTrace();
         frames.addAll(Arrays.asList(callers).subList(Math.min(2, callers.length), callers.length));
         thrown.setStackTrace(frames.toArray(new StackTraceElement[0]));

@@ -2,6 +2,7 @@ package dev.gatun.jit.lift;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
@@ -9,7 +10,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** The fields of the local objects that may exist at one point of an item. */
 final class Heap {
@@ -43,12 +43,12 @@ final class Heap {
         objects.put(target, fields);
     }
 
-    /** Forgets the objects that a call has made and that neither its result nor an older object leads to. */
-    void collect(Heap before, @Nullable Value result) {
+    /** Forgets the objects that were made since {@code before}, and that neither the roots nor an older object lead to. */
+    void collect(Heap before, Collection<Target> roots) {
         if (objects.size() == before.objects.size()) return;
         Set<Target> reached = new HashSet<>();
         Deque<Target> pending = new ArrayDeque<>(before.targets());
-        if (result != null) pending.addAll(result.targets());
+        pending.addAll(roots);
         while (!pending.isEmpty()) {
             Target target = pending.pop();
             if (!has(target) || !reached.add(target)) continue;

@@ -218,7 +218,7 @@ final class Instructions {
         }
         Value.Ref other =
                 opcode >= Opcodes.IFNULL ? Value.Ref.to(b, lifter.captures().nothing()) : popReference();
-        Node same = lifter.accesses().same(popReference(), other);
+        Node same = lifter.references().same(popReference(), other);
         return opcode == Opcodes.IFNULL || opcode == Opcodes.IF_ACMPEQ ? same : b.not(same);
     }
 
@@ -238,10 +238,10 @@ final class Instructions {
                 frame.push(create(instruction));
             case Opcodes.ARRAYLENGTH -> frame.push(lifter.accesses().length(frame.pop()));
             case Opcodes.ATHROW -> Recipe.lift(lifter, frame.pop());
-            case Opcodes.CHECKCAST -> frame.push(lifter.accesses().cast(frame.pop(), named(instruction)));
+            case Opcodes.CHECKCAST -> frame.push(lifter.references().cast(frame.pop(), named(instruction)));
             case Opcodes.INSTANCEOF ->
-                frame.push(
-                        b.select(lifter.accesses().isInstance(popReference(), named(instruction)), b.i32(1), b.i32(0)));
+                frame.push(b.select(
+                        lifter.references().isInstance(popReference(), named(instruction)), b.i32(1), b.i32(0)));
             default ->
                 throw lifter.refuse("use synchronized", "Items do not lock: give each its own element to write.");
         }
@@ -255,13 +255,13 @@ final class Instructions {
         Accesses accesses = lifter.accesses();
         Class<?> named = lifter.load(field.owner, owner);
         switch (field.getOpcode()) {
-            case Opcodes.GETSTATIC -> frame.push(accesses.staticField(named, field.name));
-            case Opcodes.GETFIELD -> frame.push(accesses.field(frame.pop(), named, field.name));
+            case Opcodes.GETSTATIC -> frame.push(lifter.fields().readStatic(named, field.name));
+            case Opcodes.GETFIELD -> frame.push(lifter.fields().read(frame.pop(), named, field.name));
             case Opcodes.PUTFIELD -> {
                 Value value = frame.pop();
-                accesses.writeField(frame.pop(), named, field.name, value);
+                lifter.fields().write(frame.pop(), named, field.name, value);
             }
-            default -> throw accesses.refuseWrite(named, field.name, frame.pop());
+            default -> throw lifter.fields().refuseWrite(named, field.name, frame.pop());
         }
     }
 

@@ -17,13 +17,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The methods whose bytecode is not lifted: what each becomes, or which class has the Java that stands in for it. */
 public final class Intrinsics {
     static final String MATH_PACKAGE = Remainders.class.getPackageName();
 
-    private static final Intrinsics STANDARD = new Intrinsics(Map.of(), Map.of(), Void.class);
+    private static final Intrinsics STANDARD = new Intrinsics(Map.of(), Map.of(), Void.class, Set.of());
     private static final Map<String, Intrinsic> OPERATIONS = new HashMap<>();
     private static final Map<String, Class<?>> STAND_INS = new HashMap<>();
 
@@ -85,8 +86,14 @@ public final class Intrinsics {
 
     private final Class<?> constant;
 
+    private final Set<Class<?>> forHost;
+
     private Intrinsics(
-            Map<Class<?>, Element> deviceArrays, Map<Class<?>, Map<String, Primitive>> api, Class<?> constant) {
+            Map<Class<?>, Element> deviceArrays,
+            Map<Class<?>, Map<String, Primitive>> api,
+            Class<?> constant,
+            Set<Class<?>> forHost) {
+        this.forHost = forHost;
         this.constant = constant;
         this.deviceArrays = deviceArrays;
         this.api = api;
@@ -101,12 +108,21 @@ public final class Intrinsics {
     public Intrinsics withDeviceArray(Class<?> type, Element element, Map<String, Primitive> primitives) {
         Map<Class<?>, Element> more = new HashMap<>(deviceArrays);
         more.put(type, element);
-        return new Intrinsics(more, api, constant).withApi(type, primitives);
+        return new Intrinsics(more, api, constant, forHost).withApi(type, primitives);
     }
 
     /** This table, with {@code type} as the class whose captured objects hold compile-time constants in their fields. */
     public Intrinsics withConstant(Class<?> type) {
-        return new Intrinsics(deviceArrays, api, type);
+        return new Intrinsics(deviceArrays, api, type, forHost);
+    }
+
+    /** This table, with the classes of the public API on whose objects a kernel may call nothing. */
+    public Intrinsics withHostTypes(Class<?>... types) {
+        return new Intrinsics(deviceArrays, api, constant, Set.of(types));
+    }
+
+    boolean isForHost(Class<?> type) {
+        return forHost.contains(type);
     }
 
     boolean isConstant(Class<?> type) {
@@ -127,7 +143,7 @@ public final class Intrinsics {
     public Intrinsics withApi(Class<?> type, Map<String, Primitive> primitives) {
         Map<Class<?>, Map<String, Primitive>> more = new HashMap<>(api);
         more.put(type, primitives);
-        return new Intrinsics(deviceArrays, more, constant);
+        return new Intrinsics(deviceArrays, more, constant, forHost);
     }
 
     boolean isApi(Class<?> type) {

@@ -72,7 +72,7 @@ final class Lambdas {
                     lambda.getImplMethodSignature(),
                     false);
             for (int k = 1; k <= lambda.getCapturedArgCount(); k++)
-                passed.add(lifter.accesses().field(receiver, host, "arg$" + k));
+                passed.add(lifter.fields().read(receiver, host, "arg$" + k));
         }
         MethodType given = MethodType.fromMethodDescriptorString(declared.descriptor(), host.getClassLoader());
         MethodType wanted = MethodType.fromMethodDescriptorString(method.getDesc(), host.getClassLoader());
@@ -112,19 +112,19 @@ final class Lambdas {
     private Value adapt(CallPath path, Value value, Class<?> from, Class<?> to) {
         Builder b = lifter.builder();
         if (!to.isPrimitive()) {
-            if (value instanceof Value.Ref) return lifter.accesses().cast(value, to);
+            if (value instanceof Value.Ref) return lifter.references().cast(value, to);
             return lifter.locals().box(path, MethodType.methodType(from).wrap().returnType(), value);
         }
         Type type = Element.of(to).type();
         if (value instanceof Value.Scalar scalar) return new Value.Scalar(b.convert(type, scalar.node()));
-        Value.Ref box = lifter.accesses().nonNull(value);
+        Value.Ref box = lifter.references().nonNull(value);
         lifter.check(box.isAny(b, target -> Locals.isBox(target.type())), FaultSite.Builtin.CAST);
         return new Value.Scalar(box.choose(
                 b,
                 target -> Locals.isBox(target.type())
                         ? b.convert(
                                 type,
-                                lifter.number(lifter.accesses().field(Value.Ref.to(b, target), target.type(), "value")))
+                                lifter.number(lifter.fields().read(Value.Ref.to(b, target), target.type(), "value")))
                         : b.constant(type, 0)));
     }
 

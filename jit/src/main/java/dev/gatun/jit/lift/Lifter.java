@@ -52,6 +52,8 @@ public final class Lifter {
     private final Captures captures;
     private final Calls calls;
     private final Accesses accesses;
+    private final Fields fields = new Fields(this);
+    private final References references = new References(this);
     private final Locals locals;
     private final Messages messages;
     private final Unifier unifier;
@@ -188,6 +190,14 @@ public final class Lifter {
 
     Accesses accesses() {
         return accesses;
+    }
+
+    Fields fields() {
+        return fields;
+    }
+
+    References references() {
+        return references;
     }
 
     Locals locals() {

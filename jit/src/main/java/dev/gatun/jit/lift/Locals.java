@@ -77,7 +77,7 @@ final class Locals {
                 return lifter.stored().local(path, type, (int) length.immediate());
             throw lifter.refuse(
                     "create an array of more than " + MOST_ELEMENTS + " objects or arrays",
-                    "Keep their numbers in arrays of primitives.");
+                    "Keep their numbers in arrays of primitives, with rows one after another.");
         }
         List<Value> elements = new ArrayList<>();
         for (int k = 0; k < length.immediate(); k++) {
@@ -123,8 +123,8 @@ final class Locals {
             lifter.indexed().noteIndexed(target, lifter.position());
             Node chosen = array.is(b, target);
             if (value instanceof Value.Ref ref) {
-                Node fits = lifter.accesses().fits(ref, target.type().getComponentType());
-                lifter.check(b.op(Op.OR, b.not(chosen), fits), FaultSite.Builtin.ARRAY_STORE);
+                lifter.references()
+                        .checkFits(ref, target.type().getComponentType(), b.not(chosen), FaultSite.Builtin.ARRAY_STORE);
             }
             for (int k = 0; k < lifter.heap().fields(target).size(); k++)
                 writeIf(b.op(Op.AND, chosen, isAt(index, k)), target, k, value);

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,6 +89,11 @@ final class LoopHeader {
         for (Target target : older.targets()) stores.put(target, target.stores);
         carried.forEach(heap::put);
         b.moveTo(block);
+    }
+
+    /** The objects from before the loop, which every back edge must still have. */
+    Set<Target> olderObjects() {
+        return older.targets();
     }
 
     /** Ends the current block with a back edge. */

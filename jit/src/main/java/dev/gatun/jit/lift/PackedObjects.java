@@ -214,7 +214,7 @@ final class PackedObjects {
     }
 
     private Node ordinal(Target constant) {
-        return lifter.number(lifter.accesses().field(Value.Ref.to(lifter.builder(), constant), Enum.class, "ordinal"));
+        return lifter.number(lifter.fields().read(Value.Ref.to(lifter.builder(), constant), Enum.class, "ordinal"));
     }
 
     private Node identity(Target target) {

@@ -61,7 +61,7 @@ final class RecordMethods {
         Class<?> owner =
                 declared.isPrimitive() ? MethodType.methodType(declared).wrap().returnType() : Objects.class;
         List<Value> arguments = new ArrayList<>();
-        for (Value record : records) arguments.add(lifter.accesses().field(record, type, component.getName()));
+        for (Value record : records) arguments.add(lifter.fields().read(record, type, component.getName()));
         CallPath each = path.through(component.getName());
         return lifter.number(Objects.requireNonNull(
                 lifter.calls().call(each, Opcodes.INVOKESTATIC, owner, name, descriptor, arguments)));

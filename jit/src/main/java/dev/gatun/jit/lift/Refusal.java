@@ -14,16 +14,20 @@ public final class Refusal extends RuntimeException {
     /** Refuses something that a kernel cannot do, such as "call itself". */
     static Refusal of(@Nullable Position position, String action, String wayOut) {
         Position user = position;
-        String entered = null;
+        Position entered = null;
         while (user != null && isPlatform(user.className()) && user.caller() != null) {
-            entered = simpleName(user.className()) + "." + user.method();
+            entered = user;
             user = user.caller();
         }
         if (entered == null) return because(position, "a kernel cannot " + action, wayOut);
         return because(
                 user,
-                "a kernel cannot call " + entered + ", which would " + action,
-                "Compute the value before the launch and capture it, or write the method with primitives and arrays.");
+                "a kernel cannot call " + simpleName(entered.className()) + "." + entered.method() + ", which would "
+                        + action,
+                Alternatives.to(
+                        entered.className(),
+                        entered.method(),
+                        "Compute the value before the launch and capture it, or write the method with primitives and arrays."));
     }
 
     static Refusal because(@Nullable Position position, String reason, String wayOut) {

@@ -93,7 +93,7 @@ final class Segments {
     static @Nullable Value call(Lifter lifter, CallPath path, Callee callee, List<Value> arguments) {
         for (int k = 0; k < arguments.size(); k++) {
             if (!(arguments.get(k) instanceof Value.Ref given)) continue;
-            Value.Ref ref = lifter.accesses().nonNull(given);
+            Value.Ref ref = lifter.references().nonNull(given);
             if (ref.targets().getLast().kind == Target.Kind.PACKED) {
                 throw lifter.refuse(
                         "use a MemorySegment or a layout that comes from an array", "Capture each one by itself.");

@@ -46,9 +46,12 @@ public final class SharedMemory {
         Block rest = function.newBlock();
         rest.takeExits(function.entry());
         for (Node node : function.entry().takeNodes()) (invariants.has(node) ? function.entry() : rest).append(node);
+        b.block().jump(rest);
+        LaunchValues values = new LaunchValues(b, Flow.tidy(function), invariants);
         Node total = b.i64(0);
         for (Node share : shares) {
-            if (!invariants.has(share.operand(0))) {
+            Node bytes = values.of(share.operand(0));
+            if (bytes == null) {
                 throw Refusal.of(
                         share.position(),
                         "make a shared array whose length is not known at launch",
@@ -56,7 +59,7 @@ public final class SharedMemory {
             }
             b.at(share.position());
             share.replaceWith(total);
-            total = b.op(Op.ADD, total, b.op(Op.AND, b.op(Op.ADD, share.operand(0), ALIGNMENT - 1), -ALIGNMENT));
+            total = b.op(Op.ADD, total, b.op(Op.AND, b.op(Op.ADD, bytes, ALIGNMENT - 1), -ALIGNMENT));
         }
         for (Block block : function.blocks()) block.nodes().removeIf(node -> node.op() == Op.SHARE);
         Formulas size = new Formulas(function, List.of(total));

@@ -21,6 +21,12 @@ import java.util.Objects;
 final class Liveness {
     private static final int FAR = Integer.MAX_VALUE;
 
+    /**
+     * How many blocks, for each of its uses, a value that has a source is live in at most. It can be made again anywhere,
+     * and a long kernel's constants would otherwise each be live in all of its blocks.
+     */
+    private static final int REACH = 256;
+
     private final Program program;
     private final int[] starts;
     private final int[] definedIn;
@@ -159,12 +165,14 @@ final class Liveness {
         if (isLocal(value)) return;
         Deque<Integer> pending = new ArrayDeque<>();
         for (int use = firstUse[value]; use < firstUse[value + 1]; use++) pending.push(useBlocks[use]);
-        while (!pending.isEmpty()) {
+        long left = program.source(value) == null ? Long.MAX_VALUE : (long) REACH * pending.size();
+        while (!pending.isEmpty() && left > 0) {
             int block = pending.pop();
             if (block == definedIn[value] || reachedBy[block] == value) continue;
             reachedBy[block] = value;
+            left--;
             liveIn.get(block).add(value);
-            for (MachineBlock.Exit exit : program.blocks().get(block).incoming) pending.push(exit.source().number);
+            for (MachineBlock.Exit exit : program.blocks().get(block).incoming) pending.add(exit.source().number);
         }
     }
 }

@@ -47,7 +47,7 @@ enum AtomicOp {
      */
     long inKernel(DeviceArray<?> array, long index, long operand, long expected) {
         long[] old = new long[1];
-        array.device().forEach(1, _ -> old[0] = call(array, index, operand, expected));
+        array.device().always(1, _ -> old[0] = call(array, index, operand, expected));
         return old[0];
     }
 

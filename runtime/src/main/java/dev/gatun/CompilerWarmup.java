@@ -42,14 +42,14 @@ final class CompilerWarmup implements Runnable {
             float scale = x.length;
             IndexKernel body = i -> y.set(i, scale * x[i] + y.get(i));
 
-            Kernel kernel = PublicTypes.INSTANCE.lift(body, Setting.of(Space.LINE));
+            Kernel kernel = Kernel.lift(body, Setting.of(Space.LINE), PublicTypes.INSTANCE.language(Space.LINE));
             Arguments arguments = kernel.newArguments();
             if (arguments.read(body)) {
                 for (int k = 0; k < kernel.arrays().size(); k++) {
                     arguments.bind(k, 0, ITEMS);
                 }
                 arguments.analyse(ITEMS, 1, 1);
-                Variant variant = kernel.specialise(arguments.proven());
+                Variant variant = kernel.specialise(arguments.proven(), arguments.objects());
                 emitter.accept(variant.function());
             }
             jvm.forEach(ITEMS, body);

@@ -2,9 +2,11 @@ package dev.gatun;
 
 import dev.gatun.runtime.backend.Backend;
 import dev.gatun.runtime.backend.Groups;
+import dev.gatun.runtime.launch.Bridge;
 import dev.gatun.runtime.launch.Cleanup;
 import dev.gatun.runtime.launch.Launcher;
 import dev.gatun.runtime.launch.Sink;
+import dev.gatun.runtime.store.Store;
 import dev.gatun.runtime.stream.Script;
 import dev.gatun.runtime.stream.Stream;
 import java.lang.foreign.Arena;
@@ -55,8 +57,14 @@ public final class Device extends LaunchTarget implements AutoCloseable {
 
     /** The limit comes first, so that a bad one is found before a back end is open. */
     Device(long cacheBytes, Backend backend) {
+        this(cacheBytes, Store.NONE, backend);
+    }
+
+    Device(long cacheBytes, Store store, Backend backend) {
+        Bridge.install(PublicTypes.INSTANCE);
         this.backend = backend;
-        this.launcher = new Launcher(backend, PublicTypes.INSTANCE, cacheBytes < 0 ? backend.cacheBytes() : cacheBytes);
+        this.launcher =
+                new Launcher(backend, PublicTypes.INSTANCE, cacheBytes < 0 ? backend.cacheBytes() : cacheBytes, store);
         this.cleanable = Cleanup.closeWhenUnreachable(this, launcher);
     }
 
@@ -151,7 +159,7 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      * @throws DeviceException if the device fails
      */
     public DeviceStream newStream() {
-        return new DeviceStream(this, launcher.newStream(), true);
+        return new DeviceStream(this, launcher.newStream(false), true);
     }
 
     /**
@@ -165,7 +173,7 @@ public final class Device extends LaunchTarget implements AutoCloseable {
         if (stream != null && launcher.isOpen()) {
             return stream;
         }
-        Stream made = launcher.newStream();
+        Stream made = launcher.newStream(true);
         if (!defaultStream.compareAndSet(null, new DeviceStream(this, made, false))) {
             made.close();
         }

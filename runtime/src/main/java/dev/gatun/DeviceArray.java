@@ -249,7 +249,7 @@ public abstract sealed class DeviceArray<A> implements AutoCloseable
     /** Runs a kernel for each element. */
     final void forEachElement(LaunchTarget target, LongIndexKernel kernel) {
         allocation.checkUsable();
-        target.forEachLong(length(), kernel);
+        target.always(length(), kernel);
     }
 
     /** Each subclass passes its element size as a constant, which lets the JIT compiler keep one kind of access. */

@@ -2,6 +2,7 @@ package dev.gatun;
 
 import dev.gatun.jit.ir.Space;
 import dev.gatun.runtime.backend.Groups;
+import dev.gatun.runtime.launch.Launcher;
 import dev.gatun.runtime.launch.Sink;
 import java.lang.ref.Reference;
 import java.util.Objects;
@@ -190,6 +191,15 @@ public abstract sealed class LaunchTarget permits Device, DeviceStream {
         try {
             device().launcher()
                     .launch(sink(), Objects.requireNonNull(kernel, "kernel"), groups, KernelOption.bits(options));
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    /** Launches one of Gatun's own kernels, which runs in every launch mode. */
+    final void always(long n, LongIndexKernel kernel) {
+        try {
+            device().launcher().forEach(sink(), kernel, Space.LONG_LINE, n, 1, 1, Launcher.NEVER_DISCARDED);
         } finally {
             Reference.reachabilityFence(this);
         }

@@ -1,8 +1,7 @@
 package dev.gatun;
 
-import dev.gatun.jit.Kernel;
+import dev.gatun.jit.Language;
 import dev.gatun.jit.ir.Element;
-import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.lift.Intrinsics;
 import dev.gatun.jit.lift.Primitive;
@@ -10,6 +9,8 @@ import dev.gatun.runtime.backend.GroupItem;
 import dev.gatun.runtime.launch.Allocation;
 import dev.gatun.runtime.launch.ApiTypes;
 import dev.gatun.runtime.launch.Launcher;
+import dev.gatun.runtime.launch.Sink;
+import dev.gatun.runtime.modes.StreamModes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,10 +75,15 @@ enum PublicTypes implements ApiTypes {
     }
 
     @Override
-    public Kernel lift(Object body, Setting setting) {
+    public Language language(Space space) {
         // The JDK checks who calls trySetAccessible, and this is the module that users open their packages to.
-        return Kernel.lift(
-                body, kernelInterface(setting.space()), setting, Table.INTRINSICS, member -> member.trySetAccessible());
+        return new Language(kernelInterface(space), Table.INTRINSICS, member -> member.trySetAccessible());
+    }
+
+    @Override
+    public @Nullable StreamModes modesOf(Object target) {
+        Sink sink = ((LaunchTarget) target).sink();
+        return sink == null ? launcherOf(target).modes() : sink.modes();
     }
 
     private static Class<?> kernelInterface(Space space) {

@@ -85,7 +85,14 @@ class FlightRecorderTest {
                 }
             }
         });
-        assertEquals(List.of("lift null", "load interpreter", "load interpreter"), fields(events, "step", "device"));
+        assertEquals(
+                List.of(
+                        "lift null",
+                        "compile interpreter",
+                        "load interpreter",
+                        "compile interpreter",
+                        "load interpreter"),
+                fields(events, "step", "device"));
     }
 
     @OnRealDevices

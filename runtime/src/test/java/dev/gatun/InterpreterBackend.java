@@ -7,6 +7,7 @@ import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ir.GroupInterpreter;
 import dev.gatun.jit.ir.Interpreter;
 import dev.gatun.jit.ir.Memory;
+import dev.gatun.jit.ir.Parser;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.ptx.PtxEmitter;
 import dev.gatun.runtime.backend.Buffer;
@@ -19,6 +20,7 @@ import dev.gatun.runtime.jvm.ArenaBuffer;
 import dev.gatun.x86.Isa;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -47,8 +49,14 @@ final class InterpreterBackend implements CompiledBackend {
     /** Runs on the caller at the start of each launch, when it holds its arrays, turn and code. */
     volatile Runnable duringLaunch = () -> {};
 
+    /** May throw, to refuse code as a device could. */
+    volatile Consumer<Function> onLoad = _ -> {};
+
+    /** With one, its code is stored. */
+    volatile String target;
+
     private final String name;
-    private final Consumer<Function> onLoad;
+    private final Consumer<Function> onCompile;
     private final NavigableMap<Long, MemorySegment> blocks = new ConcurrentSkipListMap<>();
     private final AtomicLong nextAddress = new AtomicLong(GAP);
 
@@ -56,9 +64,9 @@ final class InterpreterBackend implements CompiledBackend {
         this("interpreter", _ -> {});
     }
 
-    InterpreterBackend(String name, Consumer<Function> onLoad) {
+    InterpreterBackend(String name, Consumer<Function> onCompile) {
         this.name = name;
-        this.onLoad = onLoad;
+        this.onCompile = onCompile;
     }
 
     @Override
@@ -152,12 +160,31 @@ final class InterpreterBackend implements CompiledBackend {
     }
 
     @Override
-    public Code load(Variant variant) {
-        Function function = variant.function();
+    public String target() {
+        return target;
+    }
+
+    /** The artifact is the text form. */
+    @Override
+    public byte[] compile(Variant variant) {
+        onCompile.accept(variant.function());
+        return variant.function().toString().getBytes(StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public Code load(byte[] artifact) {
+        Function function = Parser.parse(new String(artifact, StandardCharsets.UTF_8));
         onLoad.accept(function);
         loads.incrementAndGet();
         liveCode.incrementAndGet();
-        return liveCode::decrementAndGet;
+        return new Parsed(function, liveCode);
+    }
+
+    private record Parsed(Function function, AtomicInteger live) implements Code {
+        @Override
+        public void release() {
+            live.decrementAndGet();
+        }
     }
 
     @Override
@@ -224,7 +251,7 @@ final class InterpreterBackend implements CompiledBackend {
         @Override
         public void launch(Code code, Launch launch) {
             duringLaunch.run();
-            Function function = launch.variant().function();
+            Function function = ((Parsed) code).function();
             Interpreter items = new Interpreter(function, this);
             GroupInterpreter groups = function.space() == Space.GRID ? new GroupInterpreter(function, this) : null;
             long[] record = new long[FaultRecord.WORDS];

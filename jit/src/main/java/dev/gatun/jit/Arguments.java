@@ -1,8 +1,7 @@
 package dev.gatun.jit;
 
-import dev.gatun.jit.ir.FaultRecord;
+import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.lift.ArrayUse;
-import dev.gatun.jit.lift.Lifted;
 import dev.gatun.jit.lift.Packing;
 import dev.gatun.jit.lift.Shape;
 import dev.gatun.jit.range.Formulas;
@@ -17,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * nothing once it has met each variant.
  */
 public final class Arguments {
-    private final Lifted lifted;
     private final Shape shape;
     private final int vectors;
     private final RangeProgram.Run ranges;
@@ -28,12 +26,11 @@ public final class Arguments {
     private final @Nullable Formulas sharedFormula;
     private final long[] shared = new long[1];
 
-    Arguments(Lifted lifted, RangeProgram.Run ranges, @Nullable Formulas sharedFormula) {
+    Arguments(Shape shape, Setting setting, RangeProgram.Run ranges, @Nullable Formulas sharedFormula) {
         this.sharedFormula = sharedFormula;
         if (sharedFormula != null) scratch = new long[sharedFormula.scratchWords()];
-        this.lifted = lifted;
-        vectors = lifted.function().setting().subgroups();
-        this.shape = lifted.shape();
+        vectors = setting.subgroups();
+        this.shape = shape;
         this.ranges = ranges;
         objects = new Object[shape.objectCount()];
         slots = new long[shape.slotCount()];
@@ -103,16 +100,9 @@ public final class Arguments {
         return slots;
     }
 
-    /** What the JVM would have thrown for a {@link FaultRecord}, with the kernel's frames on top of the caller's. */
-    public Throwable explain(long[] faultRecord) {
-        return lifted.faults().get((int) faultRecord[0] - 1).explain(faultRecord, objects);
-    }
-
-    /** The objects that {@link Kernel#explain} needs, in the given array if they fit. */
-    public @Nullable Object[] copyObjects(@Nullable Object[] room) {
-        if (room.length < objects.length) return objects.clone();
-        System.arraycopy(objects, 0, room, 0, objects.length);
-        return room;
+    /** The objects that were read, the body first. Callers must not keep or change it. */
+    public @Nullable Object[] objects() {
+        return objects;
     }
 
     /** Lets go of the captured objects. */

@@ -65,7 +65,10 @@ class ForeignBytecodeTest {
                 new Loader(odd.toByteArray()).loadClass("Odd").getConstructor().newInstance();
         Refusal refusal = assertThrows(
                 Refusal.class,
-                () -> Kernel.lift(body, IntConsumer.class, Setting.of(Space.LINE), Intrinsics.standard(), _ -> true));
+                () -> Kernel.lift(
+                        body,
+                        Setting.of(Space.LINE),
+                        new Language(IntConsumer.class, Intrinsics.standard(), _ -> true)));
         return refusal.getMessage().lines().toList();
     }
 

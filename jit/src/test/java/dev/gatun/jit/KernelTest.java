@@ -93,7 +93,7 @@ class KernelTest {
     void theSquareRootOfAFloatNeedsNoDoubles() {
         float[] x = new float[1];
         String code = lift(i -> x[i] = (float) Math.sqrt(x[i]))
-                .specialise(new BitSet())
+                .specialise(new BitSet(), new Object[0])
                 .function()
                 .toString();
         assertTrue(code.contains("f32 = sqrt") && !code.contains("f64"), code);
@@ -102,8 +102,9 @@ class KernelTest {
     @Test
     void ptxKeepsEachRoundingAndNeverTraps() {
         float[] x = new float[1];
-        String ptx = PtxEmitter.emit(
-                lift(i -> x[i] = x[i] * x[0] + 1).specialise(new BitSet()).function());
+        String ptx = PtxEmitter.emit(lift(i -> x[i] = x[i] * x[0] + 1)
+                .specialise(new BitSet(), new Object[0])
+                .function());
         assertTrue(ptx.contains("mul.rn.f32") && ptx.contains("add.rn.f32") && !ptx.contains("trap"), ptx);
     }
 
@@ -140,10 +141,8 @@ class KernelTest {
         Object body = loader.filler.getConstructor().newInstance();
         Kernel kernel = Kernel.lift(
                 body,
-                IntConsumer.class,
                 Setting.of(Space.LINE),
-                Intrinsics.standard(),
-                AccessibleObject::trySetAccessible);
+                new Language(IntConsumer.class, Intrinsics.standard(), AccessibleObject::trySetAccessible));
         assertEquals("cells", kernel.arrays().getFirst().name());
     }
 
@@ -174,7 +173,9 @@ class KernelTest {
 
     private static Kernel lift(Body body) {
         return Kernel.lift(
-                body, Body.class, Setting.of(Space.LINE), Intrinsics.standard(), AccessibleObject::trySetAccessible);
+                body,
+                Setting.of(Space.LINE),
+                new Language(Body.class, Intrinsics.standard(), AccessibleObject::trySetAccessible));
     }
 
     private static Arguments analyse(Kernel kernel, Body body, int items) {
@@ -187,8 +188,8 @@ class KernelTest {
 
     private static long checksLeft(Body body, int items) {
         Kernel kernel = lift(body);
-        Function function =
-                kernel.specialise(analyse(kernel, body, items).proven()).function();
+        Function function = kernel.specialise(analyse(kernel, body, items).proven(), new Object[0])
+                .function();
         return function.blocks().stream()
                 .flatMap(block -> block.nodes().stream())
                 .filter(node -> node.op() == Op.CHECK)

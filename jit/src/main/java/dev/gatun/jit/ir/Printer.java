@@ -50,6 +50,16 @@ public final class Printer {
         lastLabel = next;
     }
 
+    public static String print(Setting setting) {
+        StringBuilder text = new StringBuilder(name(setting.space()));
+        if (setting.space() == Space.GRID) {
+            for (int k : new int[] {0, 1, 2, Setting.LANE}) text.append(' ').append(setting.extent(k));
+        }
+        return text.append(setting.fastMath() ? " fast" : "")
+                .append(setting.unchecked() ? " unchecked" : "")
+                .toString();
+    }
+
     static String operand(Node node, int number) {
         if (node.isConstant()) return literal(node) + ":" + node.type();
         if (node.op().form() != Op.Form.LEAF || node.op() == Op.PARAM) return "v" + number;
@@ -73,12 +83,7 @@ public final class Printer {
             }
         }
         text.append("function ").append(function.name()).append(' ');
-        text.append(name(function.space()));
-        Setting setting = function.setting();
-        if (setting.space() == Space.GRID) {
-            for (int k : new int[] {0, 1, 2, Setting.LANE}) text.append(' ').append(setting.extent(k));
-        }
-        text.append(setting.fastMath() ? " fast" : "").append(setting.unchecked() ? " unchecked\n" : "\n");
+        text.append(print(function.setting())).append('\n');
         if (function.sharedBytes() != 0)
             text.append("shared ").append(function.sharedBytes()).append('\n');
         if (function.privateBytes() != 0)

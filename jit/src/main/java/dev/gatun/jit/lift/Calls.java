@@ -256,6 +256,7 @@ final class Calls {
     }
 
     private Code codeOf(Callee callee) {
+        lifter.keep(callee.owner());
         ClassFile file = ClassFile.of(callee.owner());
         Code code = file.code(callee.name(), callee.descriptor());
         if (code == null) {

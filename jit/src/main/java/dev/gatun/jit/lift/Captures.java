@@ -13,8 +13,10 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what a kernel reads from captured objects and static fields, and gives each thing its slot or target. */
@@ -32,6 +34,12 @@ final class Captures {
     /** The read for each number, by a key that says where the number comes from. */
     private final Map<List<Object>, Shape.Read> numbers = new HashMap<>();
 
+    /** The objects in static final fields of the JDK. */
+    private final Set<Target> ofPlatform = new HashSet<>();
+
+    /** The objects of an earlier launch to lift for, or null for those that the body has now. */
+    private final @Nullable Object @Nullable [] earlier;
+
     private final Target nothing;
     private final Target body;
     private @Nullable PackedObjects packed;
@@ -39,7 +47,8 @@ final class Captures {
     private int localCount;
     private int slotCount = Space.EXTENT_SLOTS;
 
-    Captures(Lifter lifter, Object body) {
+    Captures(Lifter lifter, Object body, @Nullable Object @Nullable [] earlier) {
+        this.earlier = earlier;
         this.lifter = lifter;
         this.nothing = new Target(Target.Kind.NULL, 0, -1, null, "null");
         this.body = new Target(Target.Kind.CAPTURED, 1, objectCount++, body, "the kernel");
@@ -79,6 +88,8 @@ final class Captures {
             Shape.Read read = new Shape.EqualRead(target.place, target.sample());
             if (numbers.putIfAbsent(List.of(target.place), read) == null) reads.add(read);
         }
+        if (target.kind == Target.Kind.CAPTURED && !ofPlatform.contains(target))
+            lifter.premises().forgo();
         return target.sample();
     }
 
@@ -102,13 +113,17 @@ final class Captures {
         boolean fixed = owner == null ? Modifier.isFinal(field.getModifiers()) : boxed && owner.fixed;
         if (field.getType().isPrimitive()) {
             Element element = Element.of(field.getType());
-            if (fixed) {
-                long value = owner == null ? Shape.number(field, element, null) : Shape.unbox(element, owner.sample());
-                if (value != 0 || !isInitialising(declaring))
-                    return new Value.Scalar(b.constant(element.type(), value));
-            }
             Shape.Source source =
                     boxed ? new Shape.BoxValue(from, element) : new Shape.FieldValue(from, field, element);
+            if (fixed) {
+                long value = owner == null ? Shape.number(field, element, null) : Shape.unbox(element, owner.sample());
+                if (value != 0 || !isInitialising(declaring)) {
+                    if (owner != null || !lifter.intrinsics().isOwn(declaring))
+                        lifter.premises().assume(source, value);
+                    return new Value.Scalar(b.constant(element.type(), value));
+                }
+                lifter.premises().forgo();
+            }
             return new Value.Scalar(number(key, source, element.type(), pinned));
         }
         Target target = objects.get(key);
@@ -119,13 +134,17 @@ final class Captures {
             if (sample != null && fixed && constant) {
                 target = add(Target.Kind.TABLE, tables.size(), sample, field.getName());
                 tables.add(encode(sample));
+                if (!lifter.intrinsics().isOwn(declaring))
+                    lifter.premises().tables.put(field, tables.getLast());
             } else {
+                if (earlier != null && objectCount < earlier.length) sample = earlier[objectCount];
                 reads.add(new Shape.ObjectRead(from, field, sample == null ? null : sample.getClass(), objectCount));
                 target = sample == null ? nothing : add(Target.Kind.CAPTURED, objectCount, sample, field.getName());
                 objectCount++;
                 if (sample != null) {
                     target.fixed = fixed;
                     target.pinned = pinned;
+                    if (fixed && owner == null && ClassFile.isPlatform(declaring)) ofPlatform.add(target);
                 }
             }
             objects.put(key, target);
@@ -140,7 +159,11 @@ final class Captures {
         if (first == second) return b.constant(Type.BOOL, 1);
         if (first == nothing || second == nothing || first.type() != second.type()) return b.constant(Type.BOOL, 0);
         if (first.fixed && second.fixed) {
-            return b.constant(Type.BOOL, first.sample() == second.sample() ? 1 : 0);
+            int same = first.sample() == second.sample() ? 1 : 0;
+            if (first.kind != second.kind) lifter.premises().forgo();
+            else if (first.kind == Target.Kind.CAPTURED)
+                lifter.premises().assume(new Shape.Identity(first.place, second.place), same);
+            return b.constant(Type.BOOL, same);
         }
         if (first.kind == Target.Kind.LITERAL || second.kind == Target.Kind.LITERAL) {
             throw lifter.refuse(
@@ -193,8 +216,12 @@ final class Captures {
     Node length(Target array) {
         if (array.kind == Target.Kind.PACKED) return packed().length(array);
         Type type = array.type().isArray() ? Type.I32 : Type.I64;
-        if (array.kind == Target.Kind.TABLE || (array.fixed && type == Type.I32))
-            return lifter.builder().i32(Array.getLength(array.sample()));
+        if (array.kind == Target.Kind.TABLE || (array.fixed && type == Type.I32)) {
+            int length = Array.getLength(array.sample());
+            if (array.kind != Target.Kind.TABLE)
+                lifter.premises().assume(new Shape.PropertyValue(array.place, Shape.Property.LENGTH), length);
+            return lifter.builder().i32(length);
+        }
         if (array.sample() instanceof Object[] || (array.pinned && type == Type.I32))
             return property(array, Shape.Property.LENGTH, type);
         return lifter.builder().function().leaf(Op.SLOT, type, addressSlot(array) + 1L);
@@ -260,7 +287,7 @@ final class Captures {
         return false;
     }
 
-    private static byte[] encode(Object array) {
+    static byte[] encode(Object array) {
         Element element = Element.of(array.getClass().getComponentType());
         byte[] bytes = new byte[Array.getLength(array) * element.bytes()];
         for (int k = 0; k < bytes.length; k++) {

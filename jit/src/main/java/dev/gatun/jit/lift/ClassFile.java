@@ -1,5 +1,6 @@
 package dev.gatun.jit.lift;
 
+import dev.gatun.jit.ir.Digest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Field;
@@ -43,6 +44,8 @@ final class ClassFile {
     private @Nullable ClassReader reader;
     private @Nullable String source;
     private String problem = "";
+    private byte[] content = {};
+    private volatile byte @Nullable [] digest;
 
     private ClassFile(Class<?> type) {
         this.type = type;
@@ -90,6 +93,13 @@ final class ClassFile {
         });
     }
 
+    /** A hash of the class file, which is empty if there is a {@link #problem}. */
+    byte[] digest() {
+        byte[] known = digest;
+        if (known == null) digest = known = reader == null ? new byte[0] : Digest.of(content);
+        return known;
+    }
+
     /** Why the bytecode cannot be had. */
     String problem() {
         return problem;
@@ -113,6 +123,7 @@ final class ClassFile {
         // ASM rejects versions that it does not know, although the instructions are the same.
         ByteBuffer header = ByteBuffer.wrap(bytes);
         if (header.getShort(6) > Opcodes.V22) header.putInt(4, Opcodes.V22);
+        content = bytes;
         ClassReader parsed = new ClassReader(bytes);
         parsed.accept(new Members(), ClassReader.SKIP_CODE);
         String difference = isPlatform(type) ? null : differenceFromLoadedClass();

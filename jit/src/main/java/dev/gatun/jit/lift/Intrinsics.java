@@ -146,6 +146,11 @@ public final class Intrinsics {
         return new Intrinsics(deviceArrays, more, constant, forHost);
     }
 
+    /** Whether a class is one of Gatun's own that kernels are known to reach, and so the same throughout one build. */
+    boolean isOwn(Class<?> type) {
+        return isApi(type) || isConstant(type) || type.getPackageName().equals(MATH_PACKAGE) || type == StandIns.class;
+    }
+
     boolean isApi(Class<?> type) {
         return api.containsKey(type.getNestHost());
     }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
@@ -28,6 +29,16 @@ final class Lambdas {
         Class<?> type = target.type();
         return target.layout() instanceof Layout.Closure
                 || (type.isHidden() && type.getName().contains("$$Lambda"));
+    }
+
+    /** All that decides what a class of lambda does, but for the code of the classes that it names. */
+    static String identity(Class<?> type, SerializedLambda lambda) {
+        StringJoiner parts = new StringJoiner(" ");
+        parts.add(lambda.getCapturingClass()).add(lambda.getImplClass()).add(lambda.getImplMethodName());
+        parts.add(lambda.getImplMethodSignature()).add(lambda.getInstantiatedMethodType());
+        parts.add(Integer.toString(lambda.getImplMethodKind())).add(Integer.toString(lambda.getCapturedArgCount()));
+        for (Class<?> each : type.getInterfaces()) parts.add(each.getName());
+        return parts.toString();
     }
 
     /** A name for the kernel that is an identifier on every target. */
@@ -153,6 +164,7 @@ final class Lambdas {
                     "Use a class in place of the lambda.");
         }
         described.put(type, known);
+        lifter.premises().lambdas.put(type, identity(type, known));
         return known;
     }
 }

@@ -12,4 +12,9 @@ import java.util.Set;
  * @param indexed the local arrays that are in registers, and might be in memory
  */
 public record Lifted(
-        Function function, Shape shape, List<FaultSite> faults, Set<Class<?>> classes, IndexedArrays indexed) {}
+        Function function,
+        Shape shape,
+        List<FaultSite> faults,
+        Set<Class<?>> classes,
+        IndexedArrays indexed,
+        Premises premises) {}

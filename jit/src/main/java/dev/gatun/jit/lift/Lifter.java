@@ -60,6 +60,7 @@ public final class Lifter {
     private final IndexedArrays indexed;
     private final Set<Class<?>> classes = new HashSet<>();
     private final List<FaultSite> faults = new ArrayList<>();
+    private final Premises premises = new Premises();
     private final StoredArrays stored = new StoredArrays(this);
     private Primitives primitives = new Primitives(this);
     private Builder builder;
@@ -71,6 +72,7 @@ public final class Lifter {
 
     private Lifter(
             Object body,
+            @Nullable Object @Nullable [] earlier,
             Setting setting,
             Intrinsics intrinsics,
             Predicate<AccessibleObject> opener,
@@ -81,34 +83,36 @@ public final class Lifter {
         unifier = new Unifier(this, unify);
         this.opener = opener;
         builder = new Builder(new Function("kernel", setting));
-        captures = new Captures(this, body);
+        captures = new Captures(this, body, earlier);
         calls = new Calls(this);
         accesses = new Accesses(this);
         locals = new Locals(this);
         messages = new Messages(this);
-        classes.add(body.getClass());
+        keep(body.getClass());
     }
 
     /**
      * Lifts the abstract method of {@code kernelInterface}, which takes an item or its coordinates, or throws a {@link Refusal}.
      *
+     * @param earlier the objects of an earlier launch to lift for, or null for those that the body has now
      * @param inMemory what {@link IndexedArrays} found in an earlier lift, or nothing
      */
     public static Lifted lift(
             Object body,
+            @Nullable Object @Nullable [] earlier,
             Class<?> kernelInterface,
             Setting setting,
             Intrinsics intrinsics,
             Predicate<AccessibleObject> opener,
             Set<Object> inMemory) {
-        Lifter lifter = new Lifter(body, setting, intrinsics, opener, inMemory, true);
+        Lifter lifter = new Lifter(body, earlier, setting, intrinsics, opener, inMemory, true);
         try {
             try {
                 return lifter.lift(entry(kernelInterface), setting);
             } catch (Refusal refusal) {
                 if (!lifter.unifier.wasUsed()) throw refusal;
             }
-            lifter = new Lifter(body, setting, intrinsics, opener, inMemory, false);
+            lifter = new Lifter(body, earlier, setting, intrinsics, opener, inMemory, false);
             return lifter.lift(entry(kernelInterface), setting);
         } catch (NoClassDefFoundError | TypeNotPresentException e) {
             Refusal refusal = Refusal.because(
@@ -163,7 +167,8 @@ public final class Lifter {
             if (widenedAt == null) {
                 function.tables().addAll(captures.tables());
                 indexed.forgetTargets();
-                return new Lifted(function, captures.shape(), List.copyOf(faults), Set.copyOf(classes), indexed);
+                return new Lifted(
+                        function, captures.shape(), List.copyOf(faults), Set.copyOf(classes), indexed, premises);
             }
         }
         throw Refusal.of(
@@ -202,6 +207,10 @@ public final class Lifter {
 
     Locals locals() {
         return locals;
+    }
+
+    Premises premises() {
+        return premises;
     }
 
     StoredArrays stored() {
@@ -276,7 +285,9 @@ public final class Lifter {
 
     Class<?> load(String internalName, Class<?> from) {
         try {
-            return Class.forName(internalName.replace('/', '.'), false, from.getClassLoader());
+            Class<?> type = Class.forName(internalName.replace('/', '.'), false, from.getClassLoader());
+            keep(type);
+            return type;
         } catch (ClassNotFoundException e) {
             throw new TypeNotPresentException(internalName.replace('/', '.'), e);
         }
@@ -286,11 +297,13 @@ public final class Lifter {
     void initialise(Class<?> type) {
         if (ClassFile.isPlatform(type)) return;
         try {
+            keep(type);
             Class.forName(type.getName(), true, type.getClassLoader());
+            premises.initialised.add(type);
         } catch (ClassNotFoundException e) {
             throw new TypeNotPresentException(type.getName(), e);
         } catch (LinkageError e) {
-            keep(type);
+            premises.forgo();
             check(builder.constant(Type.BOOL, 0), (_, _) -> e);
         }
     }

@@ -104,6 +104,18 @@ public final class Shape {
         this.slotCount = slotCount;
     }
 
+    Class<?> bodyClass() {
+        return bodyClass;
+    }
+
+    List<Read> reads() {
+        return List.of(reads);
+    }
+
+    boolean isPacked() {
+        return plan != null;
+    }
+
     public List<ArrayUse> arrays() {
         return arrays;
     }

@@ -6,6 +6,9 @@ import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Semantics;
 import dev.gatun.jit.ir.Type;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -49,6 +52,41 @@ public final class Formulas {
         }
         results = new int[wanted.size()];
         for (int k = 0; k < results.length; k++) results[k] = Objects.requireNonNull(places.get(wanted.get(k)));
+    }
+
+    /** Reads what {@link #write} of the same build has written. */
+    public Formulas(DataInput in) throws IOException {
+        Op[] ops = Op.values();
+        Type[] types = Type.values();
+        steps = new Step[in.readInt()];
+        for (int k = 0; k < steps.length; k++) {
+            steps[k] = new Step(
+                    ops[in.readByte()],
+                    types[in.readByte()],
+                    types[in.readByte()],
+                    in.readLong(),
+                    in.readInt(),
+                    in.readInt(),
+                    in.readInt());
+        }
+        results = new int[in.readInt()];
+        for (int k = 0; k < results.length; k++) results[k] = in.readInt();
+    }
+
+    @SuppressWarnings("EnumOrdinal") // Only the same build reads it.
+    public void write(DataOutput out) throws IOException {
+        out.writeInt(steps.length);
+        for (Step step : steps) {
+            out.writeByte(step.op.ordinal());
+            out.writeByte(step.type.ordinal());
+            out.writeByte(step.operandType.ordinal());
+            out.writeLong(step.immediate);
+            out.writeInt(step.a);
+            out.writeInt(step.b);
+            out.writeInt(step.c);
+        }
+        out.writeInt(results.length);
+        for (int result : results) out.writeInt(result);
     }
 
     /** How many values it gives. */

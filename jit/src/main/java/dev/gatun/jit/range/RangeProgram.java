@@ -2,6 +2,9 @@ package dev.gatun.jit.range;
 
 import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ir.Op;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -33,6 +36,42 @@ public final class RangeProgram {
     /** The function's loops must be simple and its blocks in reverse postorder. It is not changed. */
     public static RangeProgram of(Function function) {
         return new RangeAnalysis(function).program();
+    }
+
+    /** Reads what {@link #write} of the same build has written. */
+    public static RangeProgram read(DataInput in) throws IOException {
+        Formulas inputs = new Formulas(in);
+        Rule.Kind[] kinds = Rule.Kind.values();
+        Rule[] rules = new Rule[in.readInt()];
+        for (int k = 0; k < rules.length; k++) {
+            rules[k] = new Rule(
+                    kinds[in.readByte()], in.readBoolean(), in.readInt(), in.readInt(), in.readInt(), in.readLong());
+        }
+        int[] failures = new int[in.readInt()];
+        for (int k = 0; k < failures.length; k++) failures[k] = in.readInt();
+        Work[] work = new Work[in.readInt()];
+        for (int k = 0; k < work.length; k++) work[k] = new Work(in.readLong(), in.readInt(), in.readInt());
+        return new RangeProgram(inputs, rules, failures, work);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // Only the same build reads it.
+    public void write(DataOutput out) throws IOException {
+        inputs.write(out);
+        out.writeInt(rules.length);
+        for (Rule rule : rules) {
+            out.writeByte(rule.kind().ordinal());
+            out.writeBoolean(rule.wide());
+            for (int n = 0; n < 3; n++) out.writeInt(rule.operand(n));
+            out.writeLong(rule.k());
+        }
+        out.writeInt(failures.length);
+        for (int failure : failures) out.writeInt(failure);
+        out.writeInt(work.length);
+        for (Work loop : work) {
+            out.writeLong(loop.cost());
+            out.writeInt(loop.trips());
+            out.writeInt(loop.parent());
+        }
     }
 
     public Run newRun() {

@@ -1,10 +1,18 @@
 package dev.gatun.runtime.backend;
 
 import dev.gatun.jit.Variant;
+import org.jspecify.annotations.Nullable;
 
 /** A device that runs code made from the IR. */
 public non-sealed interface CompiledBackend extends Backend {
-    Code load(Variant variant);
+    /** All that decides this device's code beside the IR and Gatun's build, in words, or null if its code is never stored. */
+    @Nullable
+    String target();
+
+    /** Returns the <em>artifact</em>: the code as bytes, which any device with the same target can load. */
+    byte[] compile(Variant variant);
+
+    Code load(byte[] artifact);
 
     /** Takes a channel for the caller's sole use, waiting if the device has only so many. */
     Channel channel();

@@ -99,7 +99,7 @@ public final class Launch {
     }
 
     public Setting setting() {
-        return variant().function().setting();
+        return variant().setting();
     }
 
     /** The shared memory of each group. */

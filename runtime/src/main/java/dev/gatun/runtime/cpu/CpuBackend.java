@@ -11,8 +11,11 @@ import dev.gatun.runtime.lanes.LaneSettings;
 import dev.gatun.runtime.lanes.Lanes;
 import dev.gatun.runtime.threads.Pool;
 import dev.gatun.x86.Abi;
+import dev.gatun.x86.Image;
 import dev.gatun.x86.Isa;
 import dev.gatun.x86.X86Compiler;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -71,10 +74,27 @@ final class CpuBackend implements CompiledBackend, Scratch.Source {
     }
 
     @Override
-    public Code load(Variant variant) {
+    public String target() {
+        return "x86-64 with " + isa;
+    }
+
+    @Override
+    public byte[] compile(Variant variant) {
+        Image image = X86Compiler.compile(variant.function(), variant.slotCount(), isa);
+        return ByteBuffer.allocate(Integer.BYTES + 1 + image.code().length)
+                .putInt(image.arenaBytes())
+                .put((byte) (variant.function().has(Op.FAULTED) ? 1 : 0))
+                .put(image.code())
+                .array();
+    }
+
+    @Override
+    public Code load(byte[] artifact) {
+        ByteBuffer parts = ByteBuffer.wrap(artifact);
+        int arenaBytes = parts.getInt();
+        boolean waits = parts.get() != 0;
         return new CpuCode(
-                X86Compiler.compile(variant.function(), variant.slotCount(), isa),
-                variant.function().has(Op.FAULTED));
+                new Image(Arrays.copyOfRange(artifact, parts.position(), artifact.length), arenaBytes), waits);
     }
 
     @Override

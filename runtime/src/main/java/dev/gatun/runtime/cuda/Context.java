@@ -125,11 +125,11 @@ final class Context {
         }
     }
 
-    /** Compiles and loads PTX. A failure's message has the compiler's log. */
-    MemorySegment loadModule(String ptx) {
+    /** Loads a cubin, or compiles and loads PTX. A failure's message has the compiler's log. */
+    MemorySegment loadModule(byte[] code) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(ValueLayout.ADDRESS);
-            MemorySegment image = arena.allocateFrom(ptx);
+            MemorySegment image = arena.allocate(code.length + 1L, 16).copyFrom(MemorySegment.ofArray(code));
             MemorySegment log = arena.allocate(JIT_LOG_BYTES);
             MemorySegment options = arena.allocateFrom(
                     ValueLayout.JAVA_INT,

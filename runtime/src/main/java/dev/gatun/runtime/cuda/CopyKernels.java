@@ -37,7 +37,8 @@ final class CopyKernels {
     CudaCode load(Step copy) {
         lock.lock();
         try {
-            return loaded.computeIfAbsent(unit(copy), unit -> new CudaCode(context, function(unit), 0));
+            return loaded.computeIfAbsent(
+                    unit(copy), unit -> new CudaCode(context, Artifact.compile(context, function(unit)), 0));
         } finally {
             lock.unlock();
         }

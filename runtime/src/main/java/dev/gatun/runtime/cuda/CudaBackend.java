@@ -20,6 +20,7 @@ final class CudaBackend implements CompiledBackend {
     private final long memoryBytes;
     private final int device;
     private final int maxSharedBytes;
+    private final String target;
     private final Context context;
     private final ChannelPool channels;
     private final CudaMarkers markers;
@@ -29,6 +30,9 @@ final class CudaBackend implements CompiledBackend {
         this.name = name;
         device = Driver.device(ordinal);
         memoryBytes = Driver.memoryBytes(device);
+        target = "sm_" + Driver.attribute(device, Cuda.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR())
+                + Driver.attribute(device, Cuda.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR()) + " with driver "
+                + Driver.version();
         maxSharedBytes = Math.max(
                 CudaCode.USUAL_SHARED_BYTES,
                 Driver.attribute(device, Cuda.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN()));
@@ -82,8 +86,18 @@ final class CudaBackend implements CompiledBackend {
     }
 
     @Override
-    public Code load(Variant variant) {
-        return new CudaCode(context, variant.function(), maxSharedBytes);
+    public String target() {
+        return target;
+    }
+
+    @Override
+    public byte[] compile(Variant variant) {
+        return Artifact.compile(context, variant.function()).bytes();
+    }
+
+    @Override
+    public Code load(byte[] artifact) {
+        return new CudaCode(context, Artifact.of(artifact), maxSharedBytes);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.gatun.runtime.cuda;
 
 import dev.gatun.jit.ir.Function;
-import dev.gatun.jit.ptx.PtxEmitter;
 import dev.gatun.runtime.backend.Code;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -21,19 +20,18 @@ final class CudaCode implements Code {
     private final int sharedBytes;
     private final boolean canFault;
     private final int[] alignedSlots;
-    private final String unalignedPtx;
+    private final byte[] unalignedPtx;
     private final Loaded usual;
     private final AtomicReference<@Nullable Loaded> unaligned = new AtomicReference<>();
 
-    CudaCode(Context context, Function function, int maxSharedBytes) {
+    CudaCode(Context context, Artifact artifact, int maxSharedBytes) {
         this.context = context;
-        entryName = PtxEmitter.entryName(function);
-        sharedBytes = function.sharedBytes() == Function.SIZED_AT_LAUNCH ? maxSharedBytes : function.sharedBytes();
-        alignedSlots = PtxEmitter.alignedSlots(function);
-        unalignedPtx = alignedSlots.length == 0 ? "" : PtxEmitter.emitUnaligned(function);
-        String ptx = PtxEmitter.emit(function);
-        canFault = ptx.contains(PtxEmitter.FAULT_LABEL);
-        usual = load(ptx);
+        entryName = artifact.entryName();
+        sharedBytes = artifact.sharedBytes() == Function.SIZED_AT_LAUNCH ? maxSharedBytes : artifact.sharedBytes();
+        alignedSlots = artifact.alignedSlots();
+        unalignedPtx = artifact.unalignedPtx();
+        canFault = artifact.canFault();
+        usual = load(artifact.cubin());
     }
 
     /** The function for a launch with these slots. */
@@ -67,8 +65,8 @@ final class CudaCode implements Code {
         }
     }
 
-    private Loaded load(String ptx) {
-        MemorySegment module = context.loadModule(ptx);
+    private Loaded load(byte[] image) {
+        MemorySegment module = context.loadModule(image);
         try {
             MemorySegment function = context.function(module, entryName);
             if (sharedBytes > USUAL_SHARED_BYTES) {

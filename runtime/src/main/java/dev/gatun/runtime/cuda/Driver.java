@@ -25,6 +25,7 @@ final class Driver {
     private static final List<String> REQUIRED = List.of(
             "cuDeviceGetCount",
             "cuDeviceGet",
+            "cuDriverGetVersion",
             "cuDeviceTotalMem_v2",
             "cuDeviceGetAttribute",
             "cuDevicePrimaryCtxRetain",
@@ -36,6 +37,10 @@ final class Driver {
             "cuMemcpyAsync",
             "cuStreamSynchronize",
             "cuStreamQuery",
+            "cuLinkCreate_v2",
+            "cuLinkAddData_v2",
+            "cuLinkComplete",
+            "cuLinkDestroy",
             "cuModuleLoadDataEx",
             "cuModuleGetFunction",
             "cuLaunchKernel",
@@ -102,6 +107,15 @@ final class Driver {
             MemorySegment count = arena.allocate(ValueLayout.JAVA_INT);
             check("cuDeviceGetCount", Cuda.cuDeviceGetCount(count));
             return count.get(ValueLayout.JAVA_INT, 0);
+        }
+    }
+
+    /** The CUDA version that the driver supports, such as 12040. */
+    static int version() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment version = arena.allocate(ValueLayout.JAVA_INT);
+            check("cuDriverGetVersion", Cuda.cuDriverGetVersion(version));
+            return version.get(ValueLayout.JAVA_INT, 0);
         }
     }
 

@@ -1,14 +1,19 @@
 package dev.gatun.runtime.launch;
 
-import dev.gatun.jit.Kernel;
-import dev.gatun.jit.ir.Setting;
+import dev.gatun.jit.Language;
+import dev.gatun.jit.ir.Space;
 import dev.gatun.runtime.backend.GroupItem;
+import dev.gatun.runtime.modes.StreamModes;
 import org.jspecify.annotations.Nullable;
 
 /** What the launch path has to know about the public API, whose insides it cannot see. */
 public interface ApiTypes extends GroupItem.Caller {
-    /** Lifts a body that implements the space's kernel interface, or throws the compiler's refusal. */
-    Kernel lift(Object body, Setting setting);
+    /** What the kernels of a space are written against. */
+    Language language(Space space);
+
+    /** The modes of a device or a stream, or null for a stream that makes a recording. */
+    @Nullable
+    StreamModes modesOf(Object target);
 
     /** Returns null unless the value is a device array. */
     @Nullable

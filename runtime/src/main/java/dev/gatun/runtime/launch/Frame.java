@@ -11,6 +11,7 @@ import dev.gatun.runtime.backend.CompiledBackend;
 import dev.gatun.runtime.backend.InitialiserCheck;
 import dev.gatun.runtime.backend.JavaBackend;
 import dev.gatun.runtime.backend.Launch;
+import dev.gatun.runtime.modes.Tallies;
 import dev.gatun.runtime.threads.Log;
 import dev.gatun.runtime.threads.Rethrow;
 import java.lang.System.Logger.Level;
@@ -116,11 +117,12 @@ final class Frame {
     }
 
     /** Chooses the code as {@link #run} does, and writes the launch into an order. */
-    void fill(Order order, CompiledBackend backend, Inventory device, long width, long height, long depth) {
+    void fill(
+            Order order, CompiledBackend backend, Builds builds, Tallies tallies, long width, long height, long depth) {
         Specialisation specialisation = choose(backend, width, height, depth);
-        LoadedCode code = specialisation.beginUse(backend, device);
+        LoadedCode code = builds.require(specialisation, arguments.objects(), backend, tallies);
         order.hold(code);
-        launch.setParameters(specialisation.variant(), arguments.slots(specialisation.variant()));
+        launch.setParameters(code.variant(), arguments.slots(code.variant()));
         order.step().setKernel(code.code(), launch);
         order.remember(shape.kernel(), arguments);
     }
@@ -150,9 +152,9 @@ final class Frame {
     }
 
     /** Chooses the code for these arguments, compiling it if need be, runs it in its turn, and throws its fault. */
-    void run(CompiledBackend backend, Inventory device, long width, long height, long depth) {
+    void run(CompiledBackend backend, Builds builds, Tallies tallies, long width, long height, long depth) {
         Specialisation specialisation = choose(backend, width, height, depth);
-        LoadedCode code = specialisation.beginUse(backend, device);
+        LoadedCode code = builds.require(specialisation, arguments.objects(), backend, tallies);
         boolean completed;
         try {
             // The turn comes first: whoever has a channel must not wait for a launch that still needs one.
@@ -161,10 +163,10 @@ final class Frame {
             try {
                 if (claims.needsCarrier()) {
                     synchronized (this) {
-                        completed = runOn(channel, backend, specialisation, code);
+                        completed = runOn(channel, backend, code);
                     }
                 } else {
-                    completed = runOn(channel, backend, specialisation, code);
+                    completed = runOn(channel, backend, code);
                 }
             } finally {
                 channel.release();
@@ -173,7 +175,18 @@ final class Frame {
             code.endUse();
         }
         if (!completed) {
-            throw Rethrow.asItIs(arguments.explain(faultRecord));
+            throw Rethrow.asItIs(shape.kernel().explain(faultRecord, arguments.objects()));
+        }
+    }
+
+    /** Chooses the code as {@link #run} does, and has it queued, or with {@code now} built. A failure is not thrown. */
+    void discard(
+            CompiledBackend backend, Builds builds, Tallies tallies, boolean now, long width, long height, long depth) {
+        Specialisation specialisation = choose(backend, width, height, depth);
+        if (now) {
+            builds.build(specialisation, arguments.objects(), backend, tallies);
+        } else {
+            builds.enqueue(specialisation, arguments.objects(), backend, tallies);
         }
     }
 
@@ -181,7 +194,7 @@ final class Frame {
     Watcher.Plan plan(long width, long height, long depth) {
         arguments.analyse(width, height, depth);
         return new Watcher.Plan(
-                shape.kernel(), shape.specialisationFor(arguments.proven()).variant());
+                shape.kernel(), shape.specialisationFor(arguments.proven()).variant(arguments.objects()));
     }
 
     /** Ends the launch, however far it got, and returns this frame to its pool. */
@@ -195,13 +208,13 @@ final class Frame {
     }
 
     /** Returns false after a fault. */
-    private boolean runOn(Channel channel, CompiledBackend backend, Specialisation specialisation, LoadedCode code) {
+    private boolean runOn(Channel channel, CompiledBackend backend, LoadedCode code) {
         Packing packing = arguments.packing();
         if (packing != null) {
             packing.pack(Objects.requireNonNull(packedClaims));
         }
         place(backend, channel, code);
-        launch.setParameters(specialisation.variant(), arguments.slots(specialisation.variant()));
+        launch.setParameters(code.variant(), arguments.slots(code.variant()));
         channel.launch(code.code(), launch);
         placement.copyBack(channel, backend.name());
         boolean completed = channel.await(faultRecord);

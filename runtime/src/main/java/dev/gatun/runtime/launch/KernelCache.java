@@ -1,8 +1,11 @@
 package dev.gatun.runtime.launch;
 
 import dev.gatun.KernelCompileException;
+import dev.gatun.jit.Kernel;
+import dev.gatun.jit.Language;
 import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.lift.Refusal;
+import dev.gatun.runtime.store.Store;
 import dev.gatun.runtime.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,8 +86,8 @@ final class KernelCache {
         return null;
     }
 
-    /** Lifts the body's shape, unless another thread just has, and returns a frame that has read the body. */
-    Frame lift(Object body, Setting setting, ApiTypes types) {
+    /** Lifts the body's shape or restores it from the store, unless another thread just has, and returns a frame that has read the body. */
+    Frame lift(Object body, Setting setting, Language language, Store store) {
         boolean locked = awaitOtherLifts();
         try {
             Frame frame = find(body, setting);
@@ -94,10 +97,14 @@ final class KernelCache {
                             + body.getClass().getName() + " captures keep changing while it is compiled");
                 }
                 Trace.Compile event = Trace.compile();
-                Shape shape = new Shape(types.lift(body, setting));
+                byte[] key = Plans.key(body, setting, language);
+                Kernel restored = key == null ? null : Plans.restore(store, key, body, setting, language);
+                Shape shape = restored != null
+                        ? new Shape(restored, key, store)
+                        : new Shape(Kernel.lift(body, setting, language), key, Store.NONE);
                 name = shape.kernel().name();
                 if (event != null) {
-                    event.finish(null, shape.kernel().name(), "lift");
+                    event.finish(null, shape.kernel().name(), restored != null ? "restore" : "lift");
                 }
                 frame = find(body, setting);
                 if (frame == null) {

@@ -1,6 +1,8 @@
 package dev.gatun.runtime.launch;
 
 import dev.gatun.KernelCompileException;
+import dev.gatun.compile.CompileFailure;
+import dev.gatun.compile.LaunchMode;
 import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.runtime.backend.Backend;
@@ -9,11 +11,17 @@ import dev.gatun.runtime.backend.Groups;
 import dev.gatun.runtime.backend.InitialiserCheck;
 import dev.gatun.runtime.backend.JavaBackend;
 import dev.gatun.runtime.backend.KernelScope;
+import dev.gatun.runtime.modes.ProcessScope;
+import dev.gatun.runtime.modes.StreamModes;
+import dev.gatun.runtime.modes.Tallies;
+import dev.gatun.runtime.store.Store;
 import dev.gatun.runtime.stream.Script;
 import dev.gatun.runtime.stream.Stream;
 import dev.gatun.runtime.threads.Log;
 import dev.gatun.runtime.trace.Trace;
 import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +35,9 @@ public final class Launcher extends Resource {
 
     public static final int UNCHECKED_INDEXING = 2;
 
+    /** For a kernel that stands for a copy, a fill or the host's own access, which run in every mode. */
+    public static final int NEVER_DISCARDED = 4;
+
     private final Backend backend;
     private final ApiTypes types;
     private final Inventory inventory;
@@ -34,15 +45,61 @@ public final class Launcher extends Resource {
 
     private final Allocator allocator;
     private final QueuedCopies copies;
+    private final Builds builds;
+
+    /** Those of the default stream, which blocking calls share. */
+    private final StreamModes modes = new StreamModes();
+
+    private final Runnable compileIfOpen = new CompileIfOpen();
+    private final List<Runnable> onClose = new CopyOnWriteArrayList<>();
 
     /** The pool keeps up to {@code cacheBytes} of closed arrays. */
-    public Launcher(Backend backend, ApiTypes types, long cacheBytes) {
+    public Launcher(Backend backend, ApiTypes types, long cacheBytes, Store store) {
         this.backend = backend;
         this.types = types;
         this.inventory = new Inventory(backend, cacheBytes);
         this.copies = new QueuedCopies(inventory);
         this.allocator = new Allocator(this, backend, inventory);
         this.settings = new Settings(backend.subgroupSize());
+        this.builds = new Builds(inventory, store);
+    }
+
+    public Builds builds() {
+        return builds;
+    }
+
+    public StreamModes modes() {
+        return modes;
+    }
+
+    /** Compiles and loads the queued kernels as one batch. */
+    public void compileQueued() {
+        beginUse();
+        try {
+            builds.runQueued();
+        } finally {
+            endUse();
+        }
+    }
+
+    /** Has an action, which must not throw, run when the device has closed. */
+    public void onClose(Runnable action) {
+        beginUse();
+        onClose.add(action);
+        endUse();
+    }
+
+    private final class CompileIfOpen implements Runnable {
+        @Override
+        public void run() {
+            if (tryUse()) {
+                try {
+                    builds.runQueued();
+                } finally {
+                    endUse();
+                }
+            }
+        }
     }
 
     public QueuedCopies copies() {
@@ -58,7 +115,7 @@ public final class Launcher extends Resource {
             @Nullable Sink sink, Object body, Space space, long width, long height, long depth, int options) {
         beginUse();
         try {
-            run(sink, body, settings.of(space, 1, 1, 1, options), width, height, depth);
+            run(sink, body, options, settings.of(space, 1, 1, 1, options), width, height, depth);
         } finally {
             endUse();
         }
@@ -69,16 +126,23 @@ public final class Launcher extends Resource {
         beginUse();
         try {
             Setting setting = settings.of(Space.GRID, groups.sizeX(), groups.sizeY(), groups.sizeZ(), options);
-            run(sink, body, setting, groups.size() == 0 ? 0 : groups.countX(), groups.countY(), groups.countZ());
+            run(
+                    sink,
+                    body,
+                    options,
+                    setting,
+                    groups.size() == 0 ? 0 : groups.countX(),
+                    groups.countY(),
+                    groups.countZ());
         } finally {
             endUse();
         }
     }
 
-    public Stream newStream() {
+    public Stream newStream(boolean isDefault) {
         beginUse();
         try {
-            Stream stream = new Stream(inventory, backend.newQueue());
+            Stream stream = new Stream(inventory, backend.newQueue(), isDefault ? modes : new StreamModes());
             inventory.add(stream);
             return stream;
         } finally {
@@ -110,6 +174,8 @@ public final class Launcher extends Resource {
 
     @Override
     protected void dispose() {
+        builds.abandon();
+        onClose.forEach(Runnable::run);
         inventory.closeAll();
     }
 
@@ -120,7 +186,8 @@ public final class Launcher extends Resource {
     }
 
     /** Without a sink, it runs the kernel and waits. In a grid, the extents count groups. */
-    private void run(@Nullable Sink sink, Object body, Setting setting, long width, long height, long depth) {
+    private void run(
+            @Nullable Sink sink, Object body, int options, Setting setting, long width, long height, long depth) {
         if (width == 0 || height == 0 || depth == 0) {
             if (sink != null) {
                 sink.discard(sink.begin());
@@ -130,9 +197,18 @@ public final class Launcher extends Resource {
         for (Watcher watcher : Watchers.all()) {
             show(watcher, body, setting, width, height, depth);
         }
+        ProcessScope scope = ProcessScope.current();
+        StreamModes own = sink == null ? modes : sink.modes();
+        if (own != null && !own.executes(scope) && (options & NEVER_DISCARDED) == 0) {
+            if (sink != null) {
+                sink.discard(sink.begin());
+            }
+            discard(body, setting, ProcessScope.talliesOf(scope), own.launchMode(scope), width, height, depth);
+            return;
+        }
         Trace.Launch event = Trace.launch();
         try {
-            dispatch(sink, body, setting, width, height, depth);
+            dispatch(sink, body, setting, ProcessScope.talliesOf(scope), width, height, depth);
         } finally {
             if (event != null) {
                 event.finish(
@@ -150,25 +226,50 @@ public final class Launcher extends Resource {
         return groups > Long.MAX_VALUE / setting.items() ? Long.MAX_VALUE : groups * setting.items();
     }
 
-    private void dispatch(@Nullable Sink sink, Object body, Setting setting, long width, long height, long depth) {
+    /** Misuse is thrown as ever, and a kernel that cannot be compiled is only counted. Plain Java has nothing to compile. */
+    private void discard(
+            Object body, Setting setting, Tallies tallies, LaunchMode mode, long width, long height, long depth) {
+        if (!(backend instanceof CompiledBackend compiled)) {
+            return;
+        }
+        Frame frame;
+        try {
+            frame = frameFor(body, setting);
+        } catch (KernelCompileException refused) {
+            if (tallies.list(new CompileFailure(KernelCache.nameOf(body), backend.name(), refused))) {
+                tallies.register(Tallies.Count.KERNEL_REGISTERED).settle(Tallies.Count.KERNEL_FAILED);
+            }
+            return;
+        }
+        try {
+            tallies.noteQueue(compileIfOpen);
+            frame.claimArrays(inventory, types);
+            frame.discard(compiled, builds, tallies, mode == LaunchMode.COMPILE, width, height, depth);
+        } finally {
+            frame.release();
+        }
+    }
+
+    private void dispatch(
+            @Nullable Sink sink, Object body, Setting setting, Tallies tallies, long width, long height, long depth) {
         if (sink != null) {
             Order order = sink.begin();
             try {
-                fill(order, body, setting, width, height, depth);
+                fill(order, body, setting, tallies, width, height, depth);
             } catch (Throwable thrown) {
                 sink.discard(order);
                 throw thrown;
             }
             sink.submit(order);
         } else if (backend instanceof CompiledBackend compiled) {
-            runCompiled(compiled, body, setting, width, height, depth);
+            runCompiled(compiled, body, setting, tallies, width, height, depth);
         } else {
             runAsJava((JavaBackend) backend, body, setting, width, height, depth);
         }
     }
 
-    private void fill(Order order, Object body, Setting setting, long width, long height, long depth) {
-        Frame frame = backend instanceof CompiledBackend ? frameFor(body, setting) : tryLift(body, setting);
+    private void fill(Order order, Object body, Setting setting, Tallies tallies, long width, long height, long depth) {
+        Frame frame = backend instanceof CompiledBackend ? frameFor(body, setting, tallies) : tryLift(body, setting);
         InitialiserCheck initialisers = frame == null ? new InitialiserCheck() : frame.initialisers();
         if (frame == null) {
             CapturedValues.claim(body, order.claims(), inventory, types);
@@ -180,7 +281,7 @@ public final class Launcher extends Resource {
             try {
                 frame.claimDeviceArrays(order, inventory, types);
                 if (backend instanceof CompiledBackend compiled) {
-                    frame.fill(order, compiled, inventory, width, height, depth);
+                    frame.fill(order, compiled, builds, tallies, width, height, depth);
                 }
             } finally {
                 frame.release();
@@ -195,15 +296,32 @@ public final class Launcher extends Resource {
     private Frame frameFor(Object body, Setting setting) {
         KernelCache cache = KernelCache.of(body);
         Frame frame = cache.find(body, setting);
-        return frame != null ? frame : cache.lift(body, setting, types);
+        return frame != null ? frame : cache.lift(body, setting, types.language(setting.space()), builds.store());
+    }
+
+    /** For a launch that is to run, whose refusal counts each time. */
+    private Frame frameFor(Object body, Setting setting, Tallies tallies) {
+        try {
+            return frameFor(body, setting);
+        } catch (KernelCompileException refused) {
+            tallies.list(new CompileFailure(KernelCache.nameOf(body), backend.name(), refused));
+            tallies.register(Tallies.Count.KERNEL_REGISTERED).settle(Tallies.Count.KERNEL_FAILED);
+            throw refused;
+        }
     }
 
     private void runCompiled(
-            CompiledBackend compiled, Object body, Setting setting, long width, long height, long depth) {
-        Frame frame = frameFor(body, setting);
+            CompiledBackend compiled,
+            Object body,
+            Setting setting,
+            Tallies tallies,
+            long width,
+            long height,
+            long depth) {
+        Frame frame = frameFor(body, setting, tallies);
         try {
             frame.claimArrays(inventory, types);
-            frame.run(compiled, inventory, width, height, depth);
+            frame.run(compiled, builds, tallies, width, height, depth);
         } finally {
             frame.release();
         }
@@ -254,7 +372,7 @@ public final class Launcher extends Resource {
         KernelCache cache = KernelCache.of(body);
         try {
             Frame frame = cache.find(body, setting);
-            return frame != null || cache.isUnliftable() ? frame : cache.lift(body, setting, types);
+            return frame != null || cache.isUnliftable() ? frame : frameFor(body, setting);
         } catch (KernelCompileException refused) {
             cache.markUnliftable();
         } catch (RuntimeException | LinkageError | StackOverflowError e) {

@@ -1,5 +1,6 @@
 package dev.gatun.runtime.launch;
 
+import dev.gatun.jit.Variant;
 import dev.gatun.runtime.backend.Code;
 import java.lang.ref.Cleaner;
 import java.util.Objects;
@@ -13,23 +14,29 @@ import org.jspecify.annotations.Nullable;
  * makes it forget the device.
  */
 final class LoadedCode extends Resource {
+    private final Variant variant;
     private @Nullable Inventory device;
     private @Nullable Code code;
     private volatile Cleaner.@Nullable Cleanable cleanable;
     private boolean hasCopied;
 
-    private LoadedCode(Inventory device, Code code) {
+    private LoadedCode(Inventory device, Code code, Variant variant) {
+        this.variant = variant;
         this.device = device;
         this.code = code;
     }
 
-    /** Returns the code with one use begun. */
-    static LoadedCode inUse(Specialisation owner, Inventory device, Code code) {
-        LoadedCode loaded = new LoadedCode(device, code);
-        loaded.tryUse();
+    /** The caller has a use of the device. The variant has no IR. */
+    static LoadedCode of(Specialisation owner, Inventory device, Code code, Variant variant) {
+        LoadedCode loaded = new LoadedCode(device, code, variant);
         device.add(loaded);
         loaded.cleanable = Cleanup.closeWhenUnreachable(owner, loaded);
         return loaded;
+    }
+
+    /** Says how to fill the code's parameter block. */
+    Variant variant() {
+        return variant;
     }
 
     boolean isOn(Inventory other) {

@@ -81,6 +81,10 @@ public final class Order {
 
     void remember(Kernel launched, Arguments arguments) {
         kernel = launched;
-        objects = arguments.copyObjects(objects);
+        @Nullable Object[] read = arguments.objects();
+        if (objects.length < read.length) {
+            objects = new Object[read.length];
+        }
+        System.arraycopy(read, 0, objects, 0, read.length);
     }
 }

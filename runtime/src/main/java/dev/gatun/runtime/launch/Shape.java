@@ -2,6 +2,7 @@ package dev.gatun.runtime.launch;
 
 import dev.gatun.jit.Kernel;
 import dev.gatun.runtime.backend.InitialiserCheck;
+import dev.gatun.runtime.store.Store;
 import dev.gatun.runtime.threads.Pool;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -19,8 +20,24 @@ final class Shape {
     private final ReentrantLock lock = new ReentrantLock();
     private volatile Specialisation[] specialisations = {};
 
-    Shape(Kernel kernel) {
+    /** The key of the kernel's plan in a store, if it can have one, and the last store that was seen to have that. */
+    private final byte @Nullable [] planKey;
+
+    private volatile Store planned;
+
+    Shape(Kernel kernel, byte @Nullable [] planKey, Store restoredFrom) {
         this.kernel = kernel;
+        this.planKey = planKey;
+        this.planned = restoredFrom;
+    }
+
+    /** Returns whether the store has gained the kernel's plan. */
+    boolean storePlan(Store store) {
+        if (planKey == null || planned.equals(store)) {
+            return false;
+        }
+        planned = store;
+        return Plans.add(store, planKey, kernel);
     }
 
     Kernel kernel() {
@@ -73,7 +90,7 @@ final class Shape {
         }
         Specialisation best = null;
         for (Specialisation candidate : known) {
-            if (candidate.variant().runsWith(proven)
+            if (candidate.runsWith(proven)
                     && (best == null
                             || candidate.assumed().cardinality()
                                     > best.assumed().cardinality())) {
@@ -95,7 +112,7 @@ final class Shape {
             if (known.length < MAX_VARIANTS) {
                 assumed.or(proven);
             }
-            Specialisation made = new Specialisation(kernel.specialise(assumed), assumed);
+            Specialisation made = new Specialisation(this, assumed);
             Specialisation[] more = Arrays.copyOf(known, known.length + 1);
             more[known.length] = made;
             specialisations = more;

@@ -1,6 +1,8 @@
 package dev.gatun.runtime.launch;
 
+import dev.gatun.runtime.modes.StreamModes;
 import dev.gatun.runtime.trace.Trace;
+import org.jspecify.annotations.Nullable;
 
 /** Takes work that is to run later: a stream, or a recording that is being made. */
 public interface Sink {
@@ -15,6 +17,11 @@ public interface Sink {
     void submit(Order order);
 
     void discard(Order order);
+
+    /** Null if the work is only noted, and so has no mode. */
+    default @Nullable StreamModes modes() {
+        return null;
+    }
 
     /** How flight recordings describe the work that this takes. */
     Trace.Mode mode();

@@ -1,29 +1,36 @@
 package dev.gatun.runtime.launch;
 
 import dev.gatun.jit.Variant;
-import dev.gatun.jit.lift.Refusal;
-import dev.gatun.runtime.backend.CompiledBackend;
-import dev.gatun.runtime.trace.Trace;
+import dev.gatun.runtime.backend.Code;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** One variant of a kernel, with its code on each device that has run it. */
+/** One variant of a kernel, with its code on each device that has built it. Its IR is made only if something needs that. */
 final class Specialisation {
-    private final Variant variant;
+    private final Shape shape;
     private final BitSet assumed;
-    private final ReentrantLock lock = new ReentrantLock();
+    private final AtomicReference<@Nullable Variant> variant = new AtomicReference<>();
     private volatile LoadedCode[] loaded = {};
 
-    Specialisation(Variant variant, BitSet assumed) {
-        this.variant = variant;
+    Specialisation(Shape shape, BitSet assumed) {
+        this.shape = shape;
         this.assumed = assumed;
     }
 
-    Variant variant() {
-        return variant;
+    Shape shape() {
+        return shape;
+    }
+
+    /** The objects are those of any launch of the shape. */
+    Variant variant(@Nullable Object[] objects) {
+        if (variant.get() == null) {
+            variant.compareAndSet(null, shape.kernel().specialise(assumed, objects));
+        }
+        return Objects.requireNonNull(variant.get());
     }
 
     /** The checks that this variant lacks. The caller must not change the set. */
@@ -31,20 +38,19 @@ final class Specialisation {
         return assumed;
     }
 
-    /** Returns the device's code with a use begun, loading it if need be. */
-    LoadedCode beginUse(CompiledBackend backend, Inventory device) {
-        LoadedCode code = tryUse(device);
-        return code != null ? code : load(backend, device);
-    }
-
-    /** Releases the code on every device, each as soon as it is not running. */
-    void unload() {
-        for (LoadedCode code : loaded) {
-            code.close();
+    /** Whether the code is right for a launch with these proven checks. */
+    boolean runsWith(BitSet proven) {
+        for (int k = assumed.nextSetBit(0); k >= 0; k = assumed.nextSetBit(k + 1)) {
+            if (!proven.get(k)) {
+                return false;
+            }
         }
+        return true;
     }
 
-    private @Nullable LoadedCode tryUse(Inventory device) {
+    /** Returns the device's code with a use begun, or null if it has none. */
+    @Nullable
+    LoadedCode tryUse(Inventory device) {
         for (LoadedCode code : loaded) {
             if (code.isOn(device) && code.tryUse()) {
                 return code;
@@ -53,30 +59,32 @@ final class Specialisation {
         return null;
     }
 
-    private LoadedCode load(CompiledBackend backend, Inventory device) {
-        lock.lock();
-        try {
-            LoadedCode code = tryUse(device);
-            if (code == null) {
-                List<LoadedCode> open = new ArrayList<>();
-                for (LoadedCode other : loaded) {
-                    if (!other.isClosed()) {
-                        open.add(other);
-                    }
-                }
-                Trace.Compile event = Trace.compile();
-                code = LoadedCode.inUse(this, device, backend.load(variant));
-                if (event != null) {
-                    event.finish(backend.name(), variant.function().name(), "load");
-                }
-                open.add(code);
-                loaded = open.toArray(new LoadedCode[0]);
+    boolean isOn(Inventory device) {
+        for (LoadedCode code : loaded) {
+            if (code.isOn(device) && !code.isClosed()) {
+                return true;
             }
-            return code;
-        } catch (Refusal refusal) {
-            throw KernelCache.refused(refusal);
-        } finally {
-            lock.unlock();
+        }
+        return false;
+    }
+
+    void add(Inventory device, Code code, Variant layout) {
+        LoadedCode added = LoadedCode.of(this, device, code, layout);
+        synchronized (this) {
+            List<LoadedCode> open = new ArrayList<>(List.of(added));
+            for (LoadedCode other : loaded) {
+                if (!other.isClosed()) {
+                    open.add(other);
+                }
+            }
+            loaded = open.toArray(new LoadedCode[0]);
+        }
+    }
+
+    /** Releases the code on every device, each as soon as it is not running. */
+    void unload() {
+        for (LoadedCode code : loaded) {
+            code.close();
         }
     }
 }

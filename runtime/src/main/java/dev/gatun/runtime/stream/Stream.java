@@ -10,6 +10,8 @@ import dev.gatun.runtime.launch.Inventory;
 import dev.gatun.runtime.launch.Order;
 import dev.gatun.runtime.launch.Resource;
 import dev.gatun.runtime.launch.Sink;
+import dev.gatun.runtime.modes.ProcessScope;
+import dev.gatun.runtime.modes.StreamModes;
 import dev.gatun.runtime.threads.Log;
 import dev.gatun.runtime.trace.Trace;
 import java.lang.System.Logger.Level;
@@ -38,6 +40,7 @@ public final class Stream extends Resource implements Sink {
     private final Inventory device;
     private final Queue queue;
     private final Ledger ledger;
+    private final StreamModes modes;
     private final ReentrantLock issuing = new ReentrantLock();
 
     // Guarded by that lock: the markers that end batches, oldest first, and the entry before each.
@@ -54,10 +57,16 @@ public final class Stream extends Resource implements Sink {
     private volatile boolean abandoned;
     private volatile boolean deviceFailureThrown;
 
-    public Stream(Inventory device, Queue queue) {
+    public Stream(Inventory device, Queue queue, StreamModes modes) {
+        this.modes = modes;
         this.device = device;
         this.queue = queue;
         this.ledger = new Ledger(queue);
+    }
+
+    @Override
+    public StreamModes modes() {
+        return modes;
     }
 
     @Override
@@ -73,7 +82,8 @@ public final class Stream extends Resource implements Sink {
             Step step = order.step();
             step.setTicket(ledger.last() + 1);
             ledger.add(order, null, null, null);
-            if (!skips() || step.kind() == Step.Kind.ZERO) {
+            boolean discarded = step.kind() == Step.Kind.FOREIGN && !modes.executes(ProcessScope.current());
+            if ((!skips() && !discarded) || step.kind() == Step.Kind.ZERO) {
                 queue.issue(step);
             }
             keepUp();
@@ -105,7 +115,7 @@ public final class Stream extends Resource implements Sink {
                 throw new IllegalStateException("This recording is closed");
             }
             ledger.add(null, script, null, null);
-            if (!skips()) {
+            if (!skips() && modes.executes(ProcessScope.current())) {
                 Trace.Launch event = Trace.launch();
                 script.replayOn(this, queue).issue();
                 if (event != null) {

@@ -24,6 +24,7 @@ public final class Bench {
               raytracer   records beside bare floats, each also as a parallel stream
               launch      the cost of a blocking launch; on cuda, beside cuLaunchKernel and a wait in C
               queued      a launch on a stream and a replay; on cuda, beside C and JCuda
+              copies      from and to Java arrays and pinned memory; on cuda, beside the driver's rates
               startup     from main to the first result, in fresh JVMs
               captured    saxpy over captured float[] beside a parallel stream
 
@@ -35,6 +36,7 @@ public final class Bench {
         RAYTRACER,
         LAUNCH,
         QUEUED,
+        COPIES,
         STARTUP,
         CAPTURED;
 
@@ -49,6 +51,7 @@ public final class Bench {
                 case RAYTRACER -> RayTracerReport.print(device);
                 case LAUNCH -> LatencyReport.printLaunches(device);
                 case QUEUED -> QueuedReport.print(device);
+                case COPIES -> CopyReport.print(device);
                 case STARTUP -> StartupReport.print(device);
                 case CAPTURED -> LatencyReport.printCaptured(device);
             }

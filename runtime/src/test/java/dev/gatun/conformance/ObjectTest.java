@@ -231,6 +231,7 @@ class ObjectTest extends DeviceSuite {
     }
 
     @Test
+    @SuppressWarnings("NarrowCalculation") // The mixed widths are part of the case.
     void aLoopFillsALocalArrayWithNewMutableObjectsAndRows() {
         long[] out = new long[N];
         same(i -> {

@@ -112,7 +112,7 @@ final class Calls {
         if (owner == ByteOrder.class && name.equals("nativeOrder"))
             return Value.Ref.to(lifter.builder(), lifter.captures().literal(ByteOrder.nativeOrder()));
         // Only a hint to the processor.
-        if (owner == Thread.class && name.equals("onSpinWait")) return null;
+        if (owner.getName().equals("java.lang.Thread") && name.equals("onSpinWait")) return null;
         if (Orderings.lifts(owner, name, descriptor)) return Orderings.lift(lifter, path, name, arguments);
         if (Copies.lifts(owner, name, arguments.size())) return new Copies(lifter).lift(path, owner, name, arguments);
         Callee callee = resolve(lifter.intrinsics().implementer(owner, name, descriptor), name, descriptor);
@@ -139,6 +139,8 @@ final class Calls {
     /** Calls an instance method, with a branch for each method that the receiver may select. */
     @Nullable
     Value dispatch(CallPath path, Callee declared, List<Value> arguments) {
+        // Test runners and loggers put a subclass in System.out, whose insides would mean nothing to the user.
+        if (declared.owner() == java.io.PrintStream.class) refuseLibraries(declared.owner(), declared.name());
         Value.Ref receivers = lifter.references().nonNull(arguments.getFirst());
         return Arrival.split(lifter, path, receivers, target -> selected(declared, target), receiver -> {
             List<Value> narrowed = new ArrayList<>(arguments);

@@ -111,6 +111,7 @@ final class HostQueue implements Queue {
         }
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // Only a yield gives a virtual thread's carrier to others.
     private void serve() {
         long quantumStart = System.nanoTime();
         lock.lock();

@@ -9,8 +9,23 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 
 class DeviceArrayTest {
+    @OnRealDevices
+    void theHostsUpdatesAreAtomicAgainstAKernels(String name) {
+        int n = 200_000;
+        try (Device device = TestDevices.open(name);
+                LongArray count = device.longs(1)) {
+            CompletableFuture<Void> launch = CompletableFuture.runAsync(
+                    () -> device.forEach(n, _ -> count.atomicAdd(0, 1)), task -> new Thread(task).start());
+            long own = 0;
+            for (; own < 100 || !launch.isDone(); own++) count.atomicAdd(0, 1);
+            launch.join();
+            assertEquals(n + own, count.get(0));
+        }
+    }
+
     @OnRealDevices
     void eachTypeKeepsItsExtremeValuesThroughCopiesAndElementAccess(String name) {
         try (Device device = TestDevices.open(name)) {

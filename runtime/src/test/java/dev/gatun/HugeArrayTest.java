@@ -12,6 +12,8 @@ import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class HugeArrayTest {
     @OnRealDevices
@@ -36,9 +38,17 @@ class HugeArrayTest {
         }
     }
 
-    @OnRealDevices
+    /** A long suite, of which the sample is one device. */
+    static List<String> sampledDevices() {
+        boolean full = Boolean.getBoolean("gatun.test.full");
+        return TestDevices.real().stream()
+                .filter(name -> full || name.equals("cpu"))
+                .toList();
+    }
+
+    @ParameterizedTest(name = "on {0}", allowZeroInvocations = true)
+    @MethodSource("sampledDevices")
     void oneFillOrCopyMayBeOverTwoGigabytes(String name) {
-        assumeTrue(Boolean.getBoolean("gatun.test.full") || name.equals("cpu"), "needs gatun.test.full");
         assumeMemory(8);
         long length = (1L << 31) + 1000;
         try (Device device = TestDevices.open(name);

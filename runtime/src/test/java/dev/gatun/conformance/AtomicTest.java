@@ -6,14 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertThrowsExactly;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.gatun.Atomics;
 import dev.gatun.DoubleArray;
 import dev.gatun.FloatArray;
 import dev.gatun.IntArray;
 import dev.gatun.LongArray;
-import dev.gatun.TestDevices;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -22,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -303,21 +300,6 @@ class AtomicTest extends HostModelSuite {
             assertFalse(l.atomicCompareAndSet(0, 7, 8));
             assertTrue(l.atomicCompareAndSet(0, Double.doubleToRawLongBits(0.5), 8));
             assertEquals(8, l.getAcquire(0));
-        }
-    }
-
-    @Test
-    void theHostsUpdatesAreAtomicAgainstAKernels() {
-        assumeFalse(
-                TestDevices.isInterpreted(deviceName), "needs a real device: the interpreter runs one item at a time");
-        int n = 200_000;
-        try (LongArray count = device.longs(1)) {
-            CompletableFuture<Void> launch = CompletableFuture.runAsync(
-                    () -> device.forEach(n, _ -> count.atomicAdd(0, 1)), task -> new Thread(task).start());
-            long own = 0;
-            for (; own < 100 || !launch.isDone(); own++) count.atomicAdd(0, 1);
-            launch.join();
-            assertEquals(n + own, count.get(0));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.gatun.conformance;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrowsExactly;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -11,6 +12,7 @@ import dev.gatun.GroupKernel;
 import dev.gatun.IntArray;
 import dev.gatun.KernelCompileException;
 import dev.gatun.WorkItem;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -189,13 +191,20 @@ class GroupFaultTest extends HostModelSuite {
 
     @Test
     void aSharedArrayInALoopOrOfAVaryingLengthIsRefused() {
-        assumeFalse(deviceName.equals("jvm"), "needs a compiler");
+
         int[] out = new int[8];
         String start = nextLine();
         GroupKernel inLoop = item -> {
             for (int k = 0; k < out.length; k++) out[k] = item.sharedInts(8)[k];
         };
         GroupKernel varying = item -> out[0] = item.sharedInts(1 + item.localX())[0];
+        if (deviceName.equals("jvm")) {
+            // It refuses no kernel code.
+            Arrays.fill(out, 1);
+            device.launch(Grid.of(1, 8), inLoop);
+            assertArrayEquals(new int[8], out);
+            return;
+        }
         assertMentions(fails(KernelCompileException.class, Grid.of(1, 8), inLoop), after(start, 1), "loop");
         assertMentions(fails(KernelCompileException.class, Grid.of(1, 8), varying), after(start, 3), "length");
     }

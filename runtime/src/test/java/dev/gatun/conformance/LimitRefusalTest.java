@@ -63,6 +63,21 @@ class LimitRefusalTest extends RefusalSuite {
     }
 
     @Test
+    void aChainThatIsTooLongCanBeWalkedFromAnArray() {
+        Tree chain = new Tree(120, false);
+        refused("follow a chain", "captures an array that holds its root", line(), line() + 5, i -> {
+            int length = 0;
+            for (Tree at = chain; at != null; at = at.left) length++;
+            return length;
+        });
+        Tree[] root = {chain};
+        int[] lengths = new int[3];
+        same(3, i -> {
+            for (Tree at = root[0]; at != null; at = at.left) lengths[i]++;
+        });
+    }
+
+    @Test
     void recursionOverTheElementsOfAnArrayIsRefused() {
         Tree[] forest = {new Tree(3, true)};
         refused("use recursion", "as a loop", Tree.LINE, Tree.LINE + 3, i -> forest[i].sum(true));

@@ -251,7 +251,7 @@ final class Captures {
         if (targets.size() == MOST_TARGETS) {
             throw lifter.refuse(
                     "reach more than " + MOST_TARGETS + " objects",
-                    "Copy the data into arrays of primitives before the launch.");
+                    "Copy the data into arrays of primitives before the launch. " + Refusal.THROUGH_AN_ARRAY);
         }
         lifter.keep(sample instanceof Class<?> literal ? literal : sample.getClass());
         targets.add(new Target(kind, targets.size(), place, sample, name));
@@ -274,7 +274,7 @@ final class Captures {
             throw lifter.refuse(
                     "read more than " + (MOST_SLOTS - Space.EXTENT_SLOTS)
                             + " captured values and fields (an array counts as two)",
-                    "Pack them into an array.");
+                    "Pack them into an array. " + Refusal.THROUGH_AN_ARRAY);
         }
         return slotCount - count;
     }

@@ -174,7 +174,7 @@ public final class Lifter {
         throw Refusal.of(
                 widenedAt,
                 "follow a chain of more than " + MOST_ATTEMPTS + " objects in a loop",
-                "Copy the data into an array before the launch.");
+                "Copy the data into an array before the launch. " + Refusal.THROUGH_AN_ARRAY);
     }
 
     Builder builder() {

@@ -7,6 +7,10 @@ import org.jspecify.annotations.Nullable;
 public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
 
+    /** The way out for a linked structure that is too large to be compiled in. */
+    static final String THROUGH_AN_ARRAY =
+            "A loop can walk a list or a tree of any size if the kernel captures an array that holds its root.";
+
     private Refusal(String message) {
         super(message);
     }

@@ -5,7 +5,7 @@ import dev.gatun.jit.ir.Function;
 /** The order of the passes. */
 public final class Optimiser {
     /** Each round unrolls one level of a nest. */
-    private static final int UNROLL_ROUNDS = 6;
+    private static final int UNROLL_ROUNDS = 10;
 
     private Optimiser() {}
 

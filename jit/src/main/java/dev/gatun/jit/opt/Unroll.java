@@ -9,19 +9,15 @@ import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Region;
-import dev.gatun.jit.ir.Semantics;
-import dev.gatun.jit.ir.Type;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.HashSet;
+import java.util.Set;
 
 /**
- * Peels iterations off the front of innermost loops. It only copies: {@link Simplify} then folds the copies' tests, and
+ * Peels iterations off the front of loops. It only copies: {@link Simplify} then folds the copies' tests, and
  * drops a loop that has no iterations left.
  */
 final class Unroll {
-    private static final int MOST_TRIPS = 64;
+
     /** The most nodes that one loop may grow to once its copies are folded, and the most that all may grow a function to. */
     private static final int LOOP_BUDGET = 600;
 
@@ -29,13 +25,10 @@ final class Unroll {
 
     /** A loop over a tile in shared memory gains more: its copies' addresses are constants, and their loads merge. */
     private static final int TILE_LOOP_BUDGET = 1200;
-    /** The most nodes that are copied for one loop. Choices among the elements of a local array are many, and all fold. */
-    private static final int COPY_BUDGET = 30_000;
+    /** A nest that indexes a local array gains most: the array then stays in registers. */
+    private static final int NEST_BUDGET = 3000;
 
     private static final int PEELED_SIZE = 150;
-
-    /** How often a header runs at most, and how many nodes the copies have that do not fold. */
-    private record Estimate(int passes, int size) {}
 
     private Unroll() {}
 
@@ -46,14 +39,35 @@ final class Unroll {
         boolean changed = false;
         for (Loop loop : loops.all()) {
             if (!loop.isInnermost() || !keepsItemsInStep(loops, loop)) continue;
-            Estimate estimate = estimate(loops, loop, Math.min(MOST_TRIPS, COPY_BUDGET / loop.size()) + 1);
+            Estimate estimate = Estimate.of(loops, loop, Unroll::budgetOf);
             if (estimate != null && estimate.size() <= Math.min(budgetOf(loop), Math.max(room, loop.size()))) {
                 peel(loops, loop, estimate.passes());
                 room -= estimate.size() - loop.size();
                 changed = true;
             }
         }
-        return changed;
+        return changed || constantNests(loops, room);
+    }
+
+    /**
+     * Unrolls the outer loops of nests whose inner loops only then have constant bounds, as in a triangular solve, if that
+     * decides choices among the elements of local arrays.
+     */
+    private static boolean constantNests(Loops loops, int room) {
+        Set<Loop> peeled = new HashSet<>();
+        for (Loop loop : loops.all().reversed()) {
+            if (peeled.contains(loop.parent())) {
+                peeled.add(loop);
+            } else if (!loop.isInnermost() && !loop.has(Op.BARRIER)) {
+                Estimate estimate = Estimate.of(loops, loop, Unroll::budgetOf);
+                if (estimate == null || !estimate.decidesChoices() || estimate.size() > Math.min(NEST_BUDGET, room))
+                    continue;
+                peel(loops, loop, estimate.passes());
+                room -= estimate.size();
+                peeled.add(loop);
+            }
+        }
+        return !peeled.isEmpty();
     }
 
     /**
@@ -75,6 +89,7 @@ final class Unroll {
     }
 
     private static int budgetOf(Loop loop) {
+        if (!loop.isInnermost()) return NEST_BUDGET;
         for (Block block : loop.blocks()) {
             for (Node node : block.nodes()) {
                 if (node.op() == Op.LOAD && node.region() == Region.SHARED) return TILE_LOOP_BUDGET;
@@ -103,58 +118,6 @@ final class Unroll {
             }
         }
         return false;
-    }
-
-    /** Runs the loop on the constants that enter it, and returns null if that does not end it within the limit. */
-    private static @Nullable Estimate estimate(Loops loops, Loop loop, int limit) {
-        List<Edge> exits = loops.regularExits(loop);
-        List<Node> parameters = loop.header().parameters();
-        Map<Node, Long> values = new HashMap<>();
-        Edge arriving = loops.entry(loop);
-        int budget = budgetOf(loop);
-        int size = 0;
-        for (int pass = 1; pass <= limit; pass++) {
-            Map<Node, Long> before = values;
-            values = new HashMap<>();
-            for (int k = 0; k < parameters.size(); k++) {
-                Long value = valueOf(arriving.argument(k), before);
-                if (value != null) values.put(parameters.get(k), value);
-            }
-            if (values.isEmpty() || size > budget) return null;
-            for (Block block : loop.blocks()) {
-                for (Node node : block.nodes()) {
-                    if (!folds(node, values)) size++;
-                }
-            }
-            for (Edge exit : exits) {
-                Long holds = valueOf(exit.source().condition(), values);
-                if (holds != null && exit.source().exit(holds != 0 ? 0 : 1) == exit) {
-                    return new Estimate(pass, size - size / pass);
-                }
-            }
-            arriving = loops.backEdge(loop);
-        }
-        return null;
-    }
-
-    /** Whether the node disappears, given the known values, to which it adds its own if that is known too. */
-    private static boolean folds(Node node, Map<Node, Long> values) {
-        boolean decided = (node.op() == Op.SELECT || node.op() == Op.CHECK) && valueOf(node.operand(0), values) != null;
-        if (!node.op().isPure()) return decided;
-        long[] operands = new long[3];
-        for (int k = 0; k < node.arity(); k++) {
-            Long value = valueOf(node.operand(k), values);
-            if (value == null) return decided;
-            operands[k] = value;
-        }
-        Type operandType = node.operand(0).type();
-        values.put(
-                node, Semantics.evaluate(node.op(), node.type(), operandType, operands[0], operands[1], operands[2]));
-        return true;
-    }
-
-    private static @Nullable Long valueOf(Node node, Map<Node, Long> values) {
-        return node.isConstant() ? Long.valueOf(node.immediate()) : values.get(node);
     }
 
     private static void peel(Loops loops, Loop loop, int times) {

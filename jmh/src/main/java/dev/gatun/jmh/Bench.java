@@ -25,6 +25,8 @@ public final class Bench {
               launch      the cost of a blocking launch; on cuda, beside cuLaunchKernel and a wait in C
               queued      a launch on a stream and a replay; on cuda, beside C and JCuda
               copies      from and to Java arrays and pinned memory; on cuda, beside the driver's rates
+              store       first launches from an empty and a warm store, and compiling in a batch
+              modes       what launch modes and statistics add to a launch
               startup     from main to the first result, in fresh JVMs
               captured    saxpy over captured float[] beside a parallel stream
 
@@ -37,6 +39,8 @@ public final class Bench {
         LAUNCH,
         QUEUED,
         COPIES,
+        STORE,
+        MODES,
         STARTUP,
         CAPTURED;
 
@@ -52,6 +56,8 @@ public final class Bench {
                 case LAUNCH -> LatencyReport.printLaunches(device);
                 case QUEUED -> QueuedReport.print(device);
                 case COPIES -> CopyReport.print(device);
+                case STORE -> StoreReport.print(device);
+                case MODES -> StoreReport.printModes(device);
                 case STARTUP -> StartupReport.print(device);
                 case CAPTURED -> LatencyReport.printCaptured(device);
             }

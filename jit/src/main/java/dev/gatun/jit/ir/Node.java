@@ -184,12 +184,7 @@ public final class Node {
         return true;
     }
 
-    /** Identity, with a hash that is the same in every process, so that no pass's result depends on chance. */
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return this == other;
-    }
-
+    /** The same in every process, so that no pass's result depends on chance. */
     @Override
     public int hashCode() {
         return id;

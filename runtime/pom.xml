@@ -26,6 +26,10 @@
       <artifactId>gatun-native</artifactId>
     </dependency>
     <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.github.icedland.iced</groupId>
       <artifactId>iced-x86</artifactId>
       <scope>test</scope>
@@ -62,7 +66,7 @@
                     </artifactItem>
                   </artifactItems>
                   <!-- These are inside gatun.jar or the console launcher. -->
-                  <excludeGroupIds>dev.gatun,org.ow2.asm,org.junit,org.opentest4j,org.apiguardian</excludeGroupIds>
+                  <excludeGroupIds>dev.gatun,org.ow2.asm,net.bytebuddy,org.junit,org.opentest4j,org.apiguardian</excludeGroupIds>
                 </configuration>
               </execution>
             </executions>

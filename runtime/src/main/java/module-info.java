@@ -4,6 +4,7 @@ module dev.gatun.runtime {
     requires dev.gatun.jit;
     requires dev.gatun.x86;
     requires static jdk.jfr;
+    requires net.bytebuddy;
     requires static org.jspecify;
 
     exports dev.gatun;

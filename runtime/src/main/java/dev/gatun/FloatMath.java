@@ -5,7 +5,7 @@ import dev.gatun.jit.math.FloatLogarithms;
 import dev.gatun.jit.math.FloatTrigonometry;
 
 /**
- * Functions in single precision, for kernels and the host. In a kernel they are two to four times as fast as those of
+ * Functions in single precision, for kernels and the host. In a kernel they are several times as fast as those of
  * {@link Math}, which work in double precision.
  *
  * <p>Each gives the same bits on the host and on every device, unless a launch asks for {@link KernelOption#FAST_MATH}.

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A group may have any shape with up to {@link Device#maxGroupSize()} items, and is fastest when its size along x is a
  * multiple of {@link Device#subgroupSize()}. A kernel is compiled for each group size that it is launched with. Along each
- * dimension, the number of items in the whole grid must fit an {@code int}.
+ * dimension, the number of groups must fit an {@code int}, and for a Java kernel so must the number of items.
  */
 public final class Grid {
     private final Groups groups;
@@ -29,7 +29,7 @@ public final class Grid {
      *
      * @param groups the number of groups
      * @param size the number of items in each
-     * @throws IllegalArgumentException if either is negative, or their product is above {@link Integer#MAX_VALUE}
+     * @throws IllegalArgumentException if either is negative, or the number of groups is above {@link Integer#MAX_VALUE}
      */
     public static Grid of(long groups, int size) {
         return new Grid(1, groups, 1, 1, size, 1, 1);
@@ -42,7 +42,7 @@ public final class Grid {
      * @param groupsY the number of groups along y
      * @param sizeX the number of items in a group along x
      * @param sizeY the number of items in a group along y
-     * @throws IllegalArgumentException if a number is negative, or a dimension has more than {@link Integer#MAX_VALUE} items
+     * @throws IllegalArgumentException if a number is negative, or a dimension has more than {@link Integer#MAX_VALUE} groups
      */
     public static Grid of(long groupsX, long groupsY, int sizeX, int sizeY) {
         return new Grid(2, groupsX, groupsY, 1, sizeX, sizeY, 1);
@@ -57,7 +57,7 @@ public final class Grid {
      * @param sizeX the number of items in a group along x
      * @param sizeY the number of items in a group along y
      * @param sizeZ the number of items in a group along z
-     * @throws IllegalArgumentException if a number is negative, a dimension has more than {@link Integer#MAX_VALUE} items, or there are more than {@link Long#MAX_VALUE} groups
+     * @throws IllegalArgumentException if a number is negative, a dimension has more than {@link Integer#MAX_VALUE} groups, or there are more than {@link Long#MAX_VALUE} groups
      */
     public static Grid of(long groupsX, long groupsY, long groupsZ, int sizeX, int sizeY, int sizeZ) {
         return new Grid(3, groupsX, groupsY, groupsZ, sizeX, sizeY, sizeZ);
@@ -133,6 +133,18 @@ public final class Grid {
         return groups;
     }
 
+    /** Throws unless every position that a {@link WorkItem} gives fits an int. */
+    void checkPositions() {
+        long widest = Math.max(
+                (long) groups.countX() * groups.sizeX(),
+                Math.max((long) groups.countY() * groups.sizeY(), (long) groups.countZ() * groups.sizeZ()));
+        if (widest > Integer.MAX_VALUE) {
+            throw new IllegalArgumentException(
+                    "A grid of " + this + " has " + widest + " items along one dimension: the limit is "
+                            + Integer.MAX_VALUE + ". Use another dimension, or let each item loop.");
+        }
+    }
+
     String describeSize() {
         return describe(groups.sizeX(), groups.sizeY(), groups.sizeZ());
     }
@@ -146,10 +158,9 @@ public final class Grid {
             throw new IllegalArgumentException("A grid cannot have " + groups + " groups of " + size + " items along "
                     + axis + ": a number is negative");
         }
-        if (groups > Integer.MAX_VALUE / Math.max(1, size)) {
+        if (groups > Integer.MAX_VALUE) {
             throw new IllegalArgumentException(
-                    "A grid cannot have " + groups + " groups of " + size + " items along " + axis + ": the limit is "
-                            + Integer.MAX_VALUE + " items. Use another dimension, or let each item loop.");
+                    "A grid cannot have " + groups + " groups along " + axis + ": the limit is " + Integer.MAX_VALUE);
         }
         return (int) groups;
     }

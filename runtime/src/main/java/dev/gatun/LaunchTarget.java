@@ -188,6 +188,7 @@ public abstract sealed class LaunchTarget permits Device, DeviceStream {
             throw new IllegalArgumentException("A group of " + grid.describeSize()
                     + " items is too large: the limit on " + device().name() + " is " + device().maxGroupSize());
         }
+        grid.checkPositions();
         try {
             device().launcher()
                     .launch(sink(), Objects.requireNonNull(kernel, "kernel"), groups, KernelOption.bits(options));

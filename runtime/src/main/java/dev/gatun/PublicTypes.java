@@ -6,9 +6,11 @@ import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.lift.Intrinsics;
 import dev.gatun.jit.lift.Primitive;
 import dev.gatun.runtime.backend.GroupItem;
+import dev.gatun.runtime.backend.Groups;
 import dev.gatun.runtime.launch.Allocation;
 import dev.gatun.runtime.launch.ApiTypes;
 import dev.gatun.runtime.launch.Launcher;
+import dev.gatun.runtime.launch.Resource;
 import dev.gatun.runtime.launch.Sink;
 import dev.gatun.runtime.modes.StreamModes;
 import java.util.HashMap;
@@ -99,6 +101,30 @@ enum PublicTypes implements ApiTypes {
     @Override
     public void call(Object body, GroupItem item) {
         ((GroupKernel) body).run(new WorkItem(item));
+    }
+
+    @Override
+    public @Nullable Sink sinkOf(Object target) {
+        return ((LaunchTarget) target).sink();
+    }
+
+    @Override
+    public <D extends DeviceArray<?>> D borrow(
+            Object device, Class<D> type, long address, long bytes, Resource lender) {
+        ArrayType<D> kind = ArrayType.of(type);
+        int each = kind.element().bytes();
+        if (bytes % each != 0) {
+            throw new IllegalArgumentException("A " + type.getSimpleName() + " cannot cover " + bytes
+                    + " bytes, since each element takes " + each);
+        }
+        return kind.around(
+                (Device) device,
+                launcherOf(device).allocator().borrow(type, kind.element(), address, bytes / each, lender));
+    }
+
+    @Override
+    public Groups groupsOf(Object grid) {
+        return ((Grid) grid).groups();
     }
 
     @Override

@@ -63,6 +63,8 @@ public final class ChildJvm {
                         Cuda.class,
                         ClassReader.class,
                         ClassNode.class,
+                        net.bytebuddy.ByteBuddy.class,
+                        org.junit.platform.commons.JUnitException.class,
                         Assertions.class,
                         org.opentest4j.AssertionFailedError.class)
                 .map(type -> type.getProtectionDomain().getCodeSource().getLocation())

@@ -18,6 +18,16 @@ class GridTest {
     }
 
     @Test
+    void aJavaKernelsPositionsMustFitAnInt() {
+        Grid wide = Grid.of(1 << 23, 256);
+        try (Device device = Device.open("jvm")) {
+            String message = assertThrows(IllegalArgumentException.class, () -> device.launch(wide, _ -> {}))
+                    .getMessage();
+            assertTrue(message.contains("2147483648 items") && message.contains("2147483647"), message);
+        }
+    }
+
+    @Test
     void numbersThatMakeNoGridAreRefused() {
         int most = Integer.MAX_VALUE;
         assertThrows(IllegalArgumentException.class, () -> Grid.of(-1, 8));
@@ -26,7 +36,7 @@ class GridTest {
         assertThrows(IllegalArgumentException.class, () -> Grid.covering(-1, 8));
         assertThrows(IllegalArgumentException.class, () -> Grid.of(most, most, most, 1, 1, 1));
         assertEquals(most, Grid.of(most, 1).groupCount());
-        String message = assertThrows(IllegalArgumentException.class, () -> Grid.of(1, 1 << 23, 1, 256))
+        String message = assertThrows(IllegalArgumentException.class, () -> Grid.of(1, 1L << 31, 1, 256))
                 .getMessage();
         assertTrue(message.contains("along y") && message.contains("2147483647"), message);
     }

@@ -129,10 +129,12 @@ class ArchitectureTest {
     }
 
     @Test
-    void theLibraryNeedsNothingButTheJdkAndAsm() {
+    void theLibraryNeedsNothingButTheJdkAndAsmUntilItMakesAStubClass() {
         classes()
                 .that()
                 .resideOutsideOfPackage(CLI)
+                .and()
+                .haveNameNotMatching("dev\\.gatun\\.runtime\\.stub\\.StubClass.*")
                 .should()
                 .onlyDependOnClassesThat(
                         resideInAnyPackage("dev.gatun..", "java..", "jdk..", "org.objectweb.asm..", "org.jspecify.."))

@@ -1,8 +1,10 @@
 package dev.gatun.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gatun.Device;
+import dev.gatun.cuda.CudaDevice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,6 +32,23 @@ class ExamplesIT {
         assertEquals(
                 "results  equal", run(DEVICE, "MatrixProduct", "75").lines().getLast());
         run(DEVICE, "MatrixProduct", "1e3").assertBadInput("1e3 is not one whole number from 1 to 8192");
+    }
+
+    @Test
+    void theExamplesForCudaCompileAndSayWhatTheyLack() {
+        String lack = Device.unavailable().get("cuda");
+        run(DEVICE, "ExistingKernel", "absent.ptx").assertBadInput(lack != null ? lack : "cannot read absent.ptx");
+        run(DEVICE, "Cublas", "absent.so").assertBadInput(lack != null ? lack : "cannot be loaded as absent.so");
+    }
+
+    @Test
+    void anExistingKernelGivesJavasResult() {
+        assumeTrue(DEVICE.startsWith("cuda"), "needs a GPU");
+        assumeTrue(CudaDevice.compilerUnavailable().isEmpty(), "needs NVRTC");
+        String source = Outcome.ROOT.resolve("examples/smooth.cu").toString();
+        assertEquals(
+                "results    equal",
+                run(DEVICE, "ExistingKernel", source).lines().getLast());
     }
 
     @Test

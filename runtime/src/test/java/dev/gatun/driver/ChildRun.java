@@ -1,6 +1,7 @@
 package dev.gatun.driver;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.gatun.ChildJvm;
 import java.io.IOException;
@@ -13,9 +14,12 @@ import java.util.Map;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
+import org.opentest4j.TestAbortedException;
 
 /** Both sides of {@link OnTestDriver}: the extension that starts the JVM, and that JVM's main method. */
 final class ChildRun implements InvocationInterceptor {
+    private static final String SKIPPED = "The test is skipped: ";
+
     @Override
     public void interceptTestMethod(
             Invocation<Void> invocation, ReflectiveInvocationContext<Method> call, ExtensionContext context)
@@ -26,7 +30,12 @@ final class ChildRun implements InvocationInterceptor {
         List<String> flags = new ArrayList<>(List.of("-ea", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
         flags.addAll(List.of(settings.flags()));
         Map<String, String> environment = DriverBuild.environment(List.of(settings.without()));
-        ChildJvm.run(flags, environment, Main.class, method.getDeclaringClass().getName(), method.getName());
+        String output = ChildJvm.run(
+                flags, environment, Main.class, method.getDeclaringClass().getName(), method.getName());
+        assumeFalse(
+                output.contains(SKIPPED),
+                () -> output.substring(output.indexOf(SKIPPED) + SKIPPED.length())
+                        .strip());
     }
 
     private static OnTestDriver settingsOf(Method method) {
@@ -43,6 +52,10 @@ final class ChildRun implements InvocationInterceptor {
             try {
                 method.invoke(constructor.newInstance());
             } catch (InvocationTargetException e) {
+                if (e.getCause() instanceof TestAbortedException skip) {
+                    System.out.println(SKIPPED + skip.getMessage());
+                    return;
+                }
                 e.getCause().printStackTrace();
                 System.err.println(TestDriver.violation());
                 System.exit(1);

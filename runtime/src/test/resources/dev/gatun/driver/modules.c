@@ -5,7 +5,13 @@ enum { ERROR_LOG = 5, ERROR_LOG_BYTES = 6, MAX_THREADS = 0, MAX_DYNAMIC_SHARED =
 
 typedef struct Module {
     Object object;
+    int binary;
+    // Its one variable, which is made when it is first asked for.
+    uint64_t variable;
 } Module;
+
+int cuMemAlloc_v2(uint64_t *address, size_t bytes);
+int cuMemFree_v2(uint64_t address);
 
 static Work last_launch;
 static char last_name[256], last_parameters[MOST_PARAMETER_BYTES];
@@ -43,11 +49,12 @@ static void add_function(Module *module, const char *at, const char *next) {
 }
 
 static int load(Module **module, const char *image) {
-    // A binary loads as a module without functions.
+    // A binary is not read: it has whatever function is asked for, without parameters.
     int binary = !memcmp(image, "\177ELF", 4) || !memcmp(image, "\x50\xed\x55\xba", 4);
     REQUIRE(binary || strstr(image, ".version"), INVALID_IMAGE);
     REQUIRE(binary || strstr(image, ".target"), INVALID_PTX);
     *module = create(MODULE, sizeof(Module));
+    (*module)->binary = binary;
     for (const char *at = binary ? NULL : strstr(image, ".entry"), *next; at; at = next) {
         next = strstr(at + 1, ".entry");
         add_function(*module, skip_blanks(at + strlen(".entry")), next);
@@ -98,8 +105,9 @@ int cuLinkDestroy(char **state) {
     return SUCCESS;
 }
 
-int cuModuleUnload(Module *module) {
-    CALL_IN_CONTEXT;
+static int unload(Module *module, uint64_t *variable) {
+    int refusal __attribute__((cleanup(end))) = begin("cuModuleUnload", 1);
+    if (refusal) return refusal;
     if (!exists(MODULE, module)) violate("a module was unloaded twice");
     REQUIRE(exists(MODULE, module), INVALID_HANDLE);
     for (Function *function = (Function *) objects[FUNCTION], *next; function; function = next) {
@@ -108,8 +116,24 @@ int cuModuleUnload(Module *module) {
         free(function->name);
         destroy(FUNCTION, function);
     }
+    *variable = module->variable;
     destroy(MODULE, module);
     return SUCCESS;
+}
+
+int cuModuleUnload(Module *module) {
+    uint64_t variable = 0;
+    int result = unload(module, &variable);
+    return variable ? cuMemFree_v2(variable) : result;
+}
+
+// Every module has the variable "offsets", of 8 bytes.
+int cuModuleGetGlobal_v2(uint64_t *address, size_t *bytes, Module *module, const char *name) {
+    REQUIRE(!strcmp(name, "offsets"), NOT_FOUND);
+    int result = module->variable ? SUCCESS : cuMemAlloc_v2(&module->variable, 8);
+    *address = module->variable;
+    *bytes = 8;
+    return result;
 }
 
 int cuModuleGetFunction(Function **found, Module *module, const char *name) {
@@ -117,7 +141,10 @@ int cuModuleGetFunction(Function **found, Module *module, const char *name) {
     REQUIRE(exists(MODULE, module), INVALID_HANDLE);
     for (*found = (Function *) objects[FUNCTION]; *found; *found = (Function *) (*found)->object.next)
         if ((*found)->module == module && !strcmp((*found)->name, name)) return SUCCESS;
-    return NOT_FOUND;
+    REQUIRE(module->binary, NOT_FOUND);
+    add_function(module, name, name);
+    *found = (Function *) objects[FUNCTION];
+    return SUCCESS;
 }
 
 #define CALL_WITH(function) \
@@ -144,6 +171,20 @@ int cuFuncSetAttribute(Function *function, int attribute, int value) {
     if (attribute != MAX_DYNAMIC_SHARED) return SUCCESS;
     REQUIRE(value >= 0 && value <= 232448, INVALID_VALUE);
     function->shared_limit = value;
+    return SUCCESS;
+}
+
+int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, Function *function, int size, size_t shared) {
+    CALL_WITH(function);
+    int by_threads = 2048 / ((size + 31) & ~31), by_memory = shared > (size_t) function->shared_limit ? 0 : 233472 / (shared + 1024);
+    *blocks = by_threads < by_memory ? by_threads : by_memory;
+    return SUCCESS;
+}
+
+int cuOccupancyMaxPotentialBlockSize(int *blocks, int *size, Function *function, void *to_bytes, size_t shared, int limit) {
+    CALL_WITH(function);
+    *size = 1024;
+    *blocks = 8;
     return SUCCESS;
 }
 
@@ -193,3 +234,9 @@ const char *gatun_last_name(void) { return last_name; }
 const unsigned *gatun_last_shape(void) { return last_launch.shape; }
 const char *gatun_last_parameters(void) { return last_parameters; }
 long gatun_last_bytes(void) { return last_launch.bytes; }
+
+// NVRTC asks for the driver's cache of compilations this way, and crashes if the function is absent.
+int cuGetExportTable(const void **table, const void *id) {
+    *table = NULL;
+    return NOT_SUPPORTED;
+}

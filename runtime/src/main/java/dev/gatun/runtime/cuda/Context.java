@@ -45,6 +45,10 @@ final class Context {
         health.register(handle);
     }
 
+    MemorySegment handle() {
+        return handle;
+    }
+
     void release() {
         int result = Cuda.cuDevicePrimaryCtxRelease_v2(device);
         if (!Errors.isSticky(result)) {
@@ -127,6 +131,11 @@ final class Context {
 
     /** Loads a cubin, or compiles and loads PTX. A failure's message has the compiler's log. */
     MemorySegment loadModule(byte[] code) {
+        return loadModule(code, "");
+    }
+
+    /** The heading goes before the log. */
+    MemorySegment loadModule(byte[] code, String heading) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(ValueLayout.ADDRESS);
             MemorySegment image = arena.allocate(code.length + 1L, 16).copyFrom(MemorySegment.ofArray(code));
@@ -141,7 +150,7 @@ final class Context {
             enter();
             int result = Cuda.cuModuleLoadDataEx(out, image, 3, options, values);
             if (result != Driver.SUCCESS) {
-                throw Driver.exception("cuModuleLoadDataEx", result, log.getString(0));
+                throw Driver.exception("cuModuleLoadDataEx", result, heading + log.getString(0));
             }
             return out.get(ValueLayout.ADDRESS, 0);
         }

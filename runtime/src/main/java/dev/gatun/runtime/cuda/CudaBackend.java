@@ -8,6 +8,7 @@ import dev.gatun.runtime.backend.Channel;
 import dev.gatun.runtime.backend.Code;
 import dev.gatun.runtime.backend.CompiledBackend;
 import dev.gatun.runtime.backend.Queue;
+import dev.gatun.runtime.backend.Step;
 import dev.gatun.runtime.lanes.LaneSettings;
 import org.jspecify.annotations.Nullable;
 
@@ -118,6 +119,24 @@ final class CudaBackend implements CompiledBackend {
     @Override
     public Channel channel() {
         return channels.take();
+    }
+
+    int device() {
+        return device;
+    }
+
+    Context context() {
+        return context;
+    }
+
+    /** Queues work on a channel's stream, and waits for it. */
+    void run(Step.Foreign work) {
+        CudaChannel channel = channels.take();
+        try {
+            channel.run(work);
+        } finally {
+            channel.release();
+        }
     }
 
     @Override

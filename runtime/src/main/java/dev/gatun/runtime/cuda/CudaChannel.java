@@ -5,6 +5,7 @@ import dev.gatun.runtime.backend.Code;
 import dev.gatun.runtime.backend.JavaArrays;
 import dev.gatun.runtime.backend.Launch;
 import dev.gatun.runtime.backend.Scratch;
+import dev.gatun.runtime.backend.Step;
 import java.lang.foreign.MemorySegment;
 
 /** One blocking caller's stream, with its scratch memory and its staging of Java arrays. */
@@ -85,6 +86,14 @@ final class CudaChannel implements Channel {
         }
         settled = true;
         return !faulted;
+    }
+
+    /** Queues foreign work, and waits for it. */
+    void run(Step.Foreign work) {
+        settled = false;
+        work.issue(stream);
+        context.awaitStream(stream);
+        settled = true;
     }
 
     /** Waits for copies and fills, when no kernel was launched. */

@@ -1,8 +1,10 @@
 package dev.gatun.runtime.launch;
 
+import dev.gatun.DeviceArray;
 import dev.gatun.jit.Language;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.runtime.backend.GroupItem;
+import dev.gatun.runtime.backend.Groups;
 import dev.gatun.runtime.modes.StreamModes;
 import org.jspecify.annotations.Nullable;
 
@@ -21,4 +23,13 @@ public interface ApiTypes extends GroupItem.Caller {
 
     /** The state behind a device of the public API. */
     Launcher launcherOf(Object device);
+
+    /** Where a launch target puts its work, or null for a device, which runs it at once. */
+    @Nullable
+    Sink sinkOf(Object target);
+
+    Groups groupsOf(Object grid);
+
+    /** An array of a public type over memory that a resource owns. The array holds a use of that for its own life. */
+    <D extends DeviceArray<?>> D borrow(Object device, Class<D> type, long address, long bytes, Resource lender);
 }

@@ -24,7 +24,8 @@ public final class Bridge {
         return types(target).modesOf(target);
     }
 
-    private static ApiTypes types(Object argument) {
+    /** For a caller that has a device or a stream, which it passes. */
+    public static ApiTypes types(Object argument) {
         Objects.requireNonNull(argument, "the device or stream");
         return Objects.requireNonNull(types);
     }

@@ -89,7 +89,7 @@ public final class Inventory implements MemoryPool.Holders {
     }
 
     /** Something was closed while in use, perhaps by work that has run and that no stream has retired. */
-    void onDeferredClose() {
+    public void onDeferredClose() {
         for (Stream stream : streams) {
             stream.retireSoon();
         }

@@ -161,6 +161,14 @@ public final class Launcher extends Resource {
         }
     }
 
+    public Backend backend() {
+        return backend;
+    }
+
+    public Inventory inventory() {
+        return inventory;
+    }
+
     public boolean isOpen() {
         return !isClosed();
     }
@@ -179,7 +187,8 @@ public final class Launcher extends Resource {
         inventory.closeAll();
     }
 
-    void beginUse() {
+    /** Throws if the device is closed. */
+    public void beginUse() {
         if (!tryUse()) {
             throw new IllegalStateException("The device " + backend.name() + " is closed");
         }

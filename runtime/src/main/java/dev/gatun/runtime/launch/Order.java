@@ -69,6 +69,12 @@ public final class Order {
         held.clear();
     }
 
+    /** Holds an array that must be the device's, and returns its address. The name is the kernel's for it. */
+    public long hold(Allocation allocation, Inventory device, String name) {
+        claims.hold(allocation, device, name);
+        return allocation.address();
+    }
+
     Claims claims() {
         return claims;
     }

@@ -1,0 +1,8 @@
+struct Particle {
+    char charge;
+    double mass;
+    float4 speed;
+    short kind;
+    float2 cell;
+    float* trail;
+};

@@ -186,6 +186,7 @@ public final class Node {
 
     /** The same in every process, so that no pass's result depends on chance. */
     @Override
+    @SuppressWarnings("EqualsHashCode") // A node equals only itself.
     public int hashCode() {
         return id;
     }

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * JDK. Classes go by name, as the kernel's own loader finds them, each with a hash of its class file. A lambda's class has
  * no name, and goes by the method that it calls.
  */
+@SuppressWarnings("EnumOrdinal") // Only the same build reads what it writes.
 public final class StoredShape {
     /** A shape that holds here, and the classes that it refers to. */
     public record Restored(Shape shape, Set<Class<?>> classes) {}
@@ -184,7 +185,6 @@ public final class StoredShape {
         out.writeUTF(field.getName());
     }
 
-    @SuppressWarnings("EnumOrdinal") // Only the same build reads it.
     private static void writeConstant(Enum<?> constant, DataOutput out) throws IOException {
         out.writeByte(constant.ordinal());
     }

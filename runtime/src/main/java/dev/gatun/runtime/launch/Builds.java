@@ -106,8 +106,11 @@ public final class Builds {
     void abandon() {
         end(takeQueue());
         lock.lock();
-        builds.clear();
-        lock.unlock();
+        try {
+            builds.clear();
+        } finally {
+            lock.unlock();
+        }
     }
 
     private List<Build> takeQueue() {

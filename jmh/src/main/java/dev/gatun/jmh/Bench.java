@@ -27,6 +27,7 @@ public final class Bench {
               copies      from and to Java arrays and pinned memory; on cuda, beside the driver's rates
               store       first launches from an empty and a warm store, and compiling in a batch
               modes       what launch modes and statistics add to a launch
+              soak        memory over a million rounds of allocate, launch and close
               startup     from main to the first result, in fresh JVMs
               captured    saxpy over captured float[] beside a parallel stream
 
@@ -41,6 +42,7 @@ public final class Bench {
         COPIES,
         STORE,
         MODES,
+        SOAK,
         STARTUP,
         CAPTURED;
 
@@ -58,6 +60,7 @@ public final class Bench {
                 case COPIES -> CopyReport.print(device);
                 case STORE -> StoreReport.print(device);
                 case MODES -> StoreReport.printModes(device);
+                case SOAK -> Soak.print(device);
                 case STARTUP -> StartupReport.print(device);
                 case CAPTURED -> LatencyReport.printCaptured(device);
             }

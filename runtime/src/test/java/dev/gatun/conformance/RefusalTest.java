@@ -269,8 +269,10 @@ class RefusalTest extends RefusalSuite {
     }
 
     @Test
-    void callsOnADeviceAreRefused() {
+    void aKernelMayAskADeviceForItsLimitsButNotAllocate() {
         Device own = device;
+        int[] sizes = new int[1];
+        same(1, i -> sizes[i] = own.maxGroupSize());
         refused("call Device.floats, which is for the host", "before or after", line(), i ->
                 (int) own.floats(i).length());
     }

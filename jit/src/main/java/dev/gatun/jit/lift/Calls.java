@@ -3,6 +3,7 @@ package dev.gatun.jit.lift;
 import dev.gatun.jit.ir.Builder;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Position;
 import dev.gatun.jit.ir.Type;
 import dev.gatun.jit.math.Remainders;
 import java.lang.reflect.Modifier;
@@ -196,7 +197,7 @@ final class Calls {
                     "call " + type.getSimpleName() + "." + declared.name(),
                     "Call it before or after the launch. A kernel has get, set and length, and the atomics.");
         }
-        if (lifter.intrinsics().isForHost(type)) throw refuseForHost(declared.name(), type);
+        if (lifter.intrinsics().isForHost(type)) return inlineOnHostType(path, type, declared, arguments);
         if (!Lambdas.isLambda(receiver)) return inline(path, type, declared.select(type), arguments);
         Callee inherited = declared.selectDefault(type);
         return inherited.is(Modifier.ABSTRACT)
@@ -204,10 +205,17 @@ final class Calls {
                 : inline(path, inherited.owner(), inherited, arguments);
     }
 
-    private Refusal refuseForHost(String method, Class<?> type) {
-        return lifter.refuse(
-                "call " + type.getSimpleName() + "." + method + ", which is for the host",
-                "Call it before or after the launch, and capture what the kernel needs.");
+    /** Plain getters work. Anything else is refused at the user's own call, and not deep in the runtime. */
+    private @Nullable Value inlineOnHostType(CallPath path, Class<?> type, Callee declared, List<Value> arguments) {
+        Position call = lifter.position();
+        try {
+            return inline(path, type, declared.select(type), arguments);
+        } catch (Refusal _) {
+            throw Refusal.of(
+                    call,
+                    "call " + type.getSimpleName() + "." + declared.name() + ", which is for the host",
+                    "Call it before or after the launch, and capture what the kernel needs.");
+        }
     }
 
     /** Whether a method of a device array works on one element. */

@@ -116,7 +116,7 @@ public final class Intrinsics {
         return new Intrinsics(deviceArrays, api, type, forHost);
     }
 
-    /** This table, with the classes of the public API on whose objects a kernel may call nothing. */
+    /** This table, with the classes of the public API whose methods are for the host. */
     public Intrinsics withHostTypes(Class<?>... types) {
         return new Intrinsics(deviceArrays, api, constant, Set.of(types));
     }

@@ -25,6 +25,9 @@ final class QueuedReport {
         Optional<Double> launch = c.map(times -> times.of("launch"));
         launch.ifPresent(micros -> System.out.printf("%-36s %10.3f us%n", "queued launch, from C", micros));
         print("queued launch of a lambda", QueuedBenchmark.class, "lambda", device, launch);
+        if (gpu) {
+            print("queued launch of a bound stub", StubBenchmark.class, "launch", device, launch);
+        }
         Optional<Double> replay = c.map(times -> times.of("replay"));
         replay.ifPresent(micros -> System.out.printf("%-36s %10.3f us%n", "graph of 100 and a wait, from C", micros));
         print("replay of 100 and a wait", QueuedBenchmark.class, "replay", device, replay);

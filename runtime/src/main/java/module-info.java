@@ -10,4 +10,5 @@ module dev.gatun.runtime {
     exports dev.gatun;
     exports dev.gatun.compile;
     exports dev.gatun.cuda;
+    exports dev.gatun.tune;
 }

@@ -52,6 +52,13 @@ class ExamplesIT {
     }
 
     @Test
+    void aTransposeIsRankedAmongAllItsCandidates() {
+        List<String> lines = run(DEVICE, "TunedTranspose", "75").lines();
+        assertEquals(4, lines.stream().filter(line -> line.endsWith(" ms")).count());
+        assertEquals("results  equal", lines.getLast());
+    }
+
+    @Test
     void theHistogramCountsAFile() throws IOException {
         Files.writeString(folder.resolve("text"), "az\n".repeat(30_000));
         List<String> lines = run(DEVICE, "Histogram", "text").lines();

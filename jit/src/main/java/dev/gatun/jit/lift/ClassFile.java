@@ -8,6 +8,7 @@ import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -18,6 +19,7 @@ import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.FieldVisitor;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
@@ -91,6 +93,13 @@ final class ClassFile {
             bytes.accept(finder, ClassReader.SKIP_FRAMES);
             return new Code(type, source, method);
         });
+    }
+
+    /** Every method with its instructions; none if there is a {@link #problem}. */
+    List<MethodNode> allMethods() {
+        ClassNode tree = new ClassNode();
+        if (reader != null) reader.accept(tree, ClassReader.SKIP_FRAMES | ClassReader.SKIP_DEBUG);
+        return tree.methods;
     }
 
     /** A hash of the class file, which is empty if there is a {@link #problem}. */

@@ -10,6 +10,9 @@ final class QueuedReport {
     /** {@code driver.cpp} measures for as long. */
     private static final Measurement.Schedule SCHEDULE = new Measurement.Schedule(12, 6, 250);
 
+    /** The driver's own cost drifts by a tenth on a shared machine, so the sides take turns. */
+    private static final int ROUNDS = 3;
+
     private QueuedReport() {}
 
     static Path ptx() {
@@ -20,6 +23,13 @@ final class QueuedReport {
         System.out.printf(
                 "Saxpy over %d floats on a stream: mean time with its 99.9%% interval, and bytes allocated%n",
                 QueuedBenchmark.ITEMS);
+        for (int round = 1; round <= ROUNDS; round++) {
+            System.out.printf("round %d%n", round);
+            printRound(device, round == ROUNDS);
+        }
+    }
+
+    private static void printRound(String device, boolean withJCuda) throws IOException, RunnerException {
         boolean gpu = device.startsWith("cuda");
         Optional<Timings> c = gpu ? Baseline.CUDA_DRIVER.measure(device, "queued", ptx().toString()) : Optional.empty();
         Optional<Double> launch = c.map(times -> times.of("launch"));
@@ -31,7 +41,7 @@ final class QueuedReport {
         Optional<Double> replay = c.map(times -> times.of("replay"));
         replay.ifPresent(micros -> System.out.printf("%-36s %10.3f us%n", "graph of 100 and a wait, from C", micros));
         print("replay of 100 and a wait", QueuedBenchmark.class, "replay", device, replay);
-        if (gpu) {
+        if (gpu && withJCuda) {
             print("queued launch, from JCuda", JCudaBenchmark.class, "launch", device, launch);
         }
     }

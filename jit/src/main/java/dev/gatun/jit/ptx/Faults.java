@@ -53,7 +53,8 @@ final class Faults {
     /** The load is cached, since it only has to see what earlier kernels did. */
     void skipAfterFault() {
         String ticket = text.word(text.body, Type.I64, PtxEmitter.TICKET_WORD);
-        String queued = text.compute(Type.BOOL, "setp.ne.s64", ticket + ", 0");
+        String queued =
+                text.compute(Type.BOOL, "setp.ne.s64", text.compute(Type.I64, "and.b64", ticket + ", 1") + ", 0");
         String claimed = text.compute(Type.I32, "mov.s32", "0");
         text.add("@" + queued + " ld.global.ca.u32 " + claimed + ", ["
                 + text.word(text.body, Type.I64, PtxEmitter.CLAIM_WORD) + "]");

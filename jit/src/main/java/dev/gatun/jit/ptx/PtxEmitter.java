@@ -28,8 +28,8 @@ public final class PtxEmitter {
     public static final int RECORD_WORD = 1;
     public static final int ORIGIN_WORD = 2;
     /**
-     * 0 for a launch that is waited for. A queued launch has a number here, which a fault writes after the {@link
-     * FaultRecord}, and does nothing if the claim word is set already.
+     * A number that a fault writes after the {@link FaultRecord}, to say which launch it was in. If its lowest bit is set, the
+     * kernel does nothing when the claim word is set already.
      */
     public static final int TICKET_WORD = 5;
 

@@ -35,6 +35,11 @@ public interface Queue {
 
     Marker mark(boolean timed);
 
+    /** A marker that the caller only awaits and releases, and that may stand for later work too. */
+    default Marker markToWait() {
+        return mark(false);
+    }
+
     /** Whether {@link #waitFor} takes a marker, which may be of another device. */
     boolean canWaitFor(Marker marker);
 

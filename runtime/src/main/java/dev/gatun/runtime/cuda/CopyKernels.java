@@ -31,7 +31,7 @@ final class CopyKernels {
 
     void queue(Step copy, KernelStream kernels, MemorySegment stream) {
         long[] slots = {copy.bytes() / unit(copy), 1, 1, copy.target(), copy.source()};
-        kernels.launch(load(copy), slots, copy.ticket(), stream);
+        kernels.launch(load(copy), slots, KernelStream.tag(copy.ticket(), true), stream);
     }
 
     CudaCode load(Step copy) {

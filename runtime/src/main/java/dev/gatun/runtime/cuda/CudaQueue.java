@@ -13,11 +13,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A queue on a CUDA stream.
  *
- * <p>Gatun's kernels skip themselves after a fault. Other work cannot, so it matters while the queue is <em>at risk</em>:
- * while a kernel that has checks left has not been seen to end well. A copy is then made by one of the {@link
- * CopyKernels}. Foreign work, and a copy that a kernel cannot make, are <em>blind</em>, and are held back until the host
- * knows. Most kernels' checks are proven at launch, so most queues are never at risk.
+ * <p>The queue is <em>at risk</em> while a kernel that has checks left has not been seen to end well. Work that is issued then
+ * is <em>guarded</em>: a kernel skips itself after a fault, and a copy is made by one of the {@link CopyKernels}. Foreign work,
+ * a copy that a kernel cannot make, and a graph without guards are <em>blind</em>, and are held back until the host knows.
+ * Most kernels' checks are proven at launch, so most queues are never at risk.
  */
+@SuppressWarnings("NonAtomicVolatileUpdate") // One thread at a time issues.
 final class CudaQueue implements Queue {
     private final Context context;
     private final KernelStream kernels;
@@ -25,9 +26,10 @@ final class CudaQueue implements Queue {
     private final CopyKernels copies;
 
     /** How many kernels or graphs that can fault have been issued, and how many of those have ended. */
-    private long risks;
+    private volatile long risks;
 
     private final AtomicLong passed = new AtomicLong();
+    private final Marker end = new End();
 
     CudaQueue(Context context, KernelStream kernels, CudaMarkers markers, CopyKernels copies) {
         this.context = context;
@@ -41,7 +43,7 @@ final class CudaQueue implements Queue {
         if (isBlind(step) && !awaitSafety()) {
             return;
         }
-        queue(step, step.kind() == Step.Kind.COPY && isAtRisk(), handle());
+        queue(step, isAtRisk(), handle());
         if (canFault(step)) {
             risks++;
         }
@@ -73,6 +75,12 @@ final class CudaQueue implements Queue {
     @Override
     public Marker mark(boolean timed) {
         return markers.record(this, risks, timed);
+    }
+
+    /** Waiting for the stream itself saves the device an event. A virtual thread polls, and might never find it idle. */
+    @Override
+    public Marker markToWait() {
+        return Thread.currentThread().isVirtual() ? mark(false) : end;
     }
 
     @Override
@@ -128,7 +136,8 @@ final class CudaQueue implements Queue {
 
     private void queue(Step step, boolean guarded, MemorySegment stream) {
         switch (step.kind()) {
-            case KERNEL -> kernels.launch((CudaCode) step.code(), step.launch(), step.ticket(), stream);
+            case KERNEL ->
+                kernels.launch((CudaCode) step.code(), step.launch(), KernelStream.tag(step.ticket(), guarded), stream);
             case COPY -> {
                 if (guarded && !step.isRemote()) {
                     copies.queue(step, kernels, stream);
@@ -150,6 +159,29 @@ final class CudaQueue implements Queue {
         return step.kind() == Step.Kind.FOREIGN || (step.kind() == Step.Kind.COPY && step.isRemote());
     }
 
+    /** Stands for all that has been queued when someone waits for it. */
+    private final class End implements Marker {
+        @Override
+        public void await() {
+            long before = risks;
+            context.awaitStream(handle());
+            passed(before);
+        }
+
+        @Override
+        public boolean isDone() {
+            return false;
+        }
+
+        @Override
+        public long nanosSince(Marker earlier) {
+            throw new IllegalStateException("this marker is not timed");
+        }
+
+        @Override
+        public void release() {}
+    }
+
     private final class Graphs implements Replay {
         /** A graph is blind if it has anything that would run after an earlier fault. */
         private record Graph(MemorySegment handle, boolean blind, boolean risky) {}
@@ -159,7 +191,7 @@ final class CudaQueue implements Queue {
         void add(List<Step> steps, boolean guarded, boolean risky) {
             boolean blind = false;
             for (Step step : steps) {
-                blind |= isBlind(step) || (step.kind() == Step.Kind.COPY && !guarded);
+                blind |= isBlind(step) || !guarded;
                 // Loading a module is no work for a capture to see.
                 if (step.kind() == Step.Kind.KERNEL) {
                     ((CudaCode) step.code()).function(step.launch().slots());

@@ -75,8 +75,16 @@ final class KernelStream {
         return pinned.asSlice(SPARE_OFFSET);
     }
 
+    /**
+     * What a launch passes as {@link PtxEmitter#TICKET_WORD}. One that is guarded skips itself after a fault, which costs it a
+     * load before all others. A blocking launch passes 0.
+     */
+    static long tag(long ticket, boolean guarded) {
+        return 2 * ticket + (guarded ? 1 : 0);
+    }
+
     /** Queues a kernel on {@code stream}, which is this one or one that captures a graph for it. */
-    void launch(CudaCode code, Launch launch, long ticket, MemorySegment stream) {
+    void launch(CudaCode code, Launch launch, long tag, MemorySegment stream) {
         if (launch.setting().space() == Space.GRID) {
             tiling.startGroups(
                     launch.width(),
@@ -86,13 +94,13 @@ final class KernelStream {
         } else {
             tiling.start(launch.width(), launch.height(), launch.depth());
         }
-        queueTiles(code, launch.slots(), launch.variant().slotCount(), launch.sharedBytes(), ticket, stream);
+        queueTiles(code, launch.slots(), launch.variant().slotCount(), launch.sharedBytes(), tag, stream);
     }
 
     /** Queues a kernel over a line, whose length is its first slot. */
-    void launch(CudaCode code, long[] slots, long ticket, MemorySegment stream) {
+    void launch(CudaCode code, long[] slots, long tag, MemorySegment stream) {
         tiling.start(slots[0], 1, 1);
-        queueTiles(code, slots, slots.length, 0, ticket, stream);
+        queueTiles(code, slots, slots.length, 0, tag, stream);
     }
 
     boolean hasFault() {
@@ -104,7 +112,7 @@ final class KernelStream {
     /** Fills a {@link FaultRecord}, and returns the ticket of the launch. */
     long readFault(long[] record) {
         MemorySegment.copy(pinned, ValueLayout.JAVA_LONG, 0, record, 0, FaultRecord.WORDS);
-        return pinned.getAtIndex(ValueLayout.JAVA_LONG, FaultRecord.WORDS);
+        return pinned.getAtIndex(ValueLayout.JAVA_LONG, FaultRecord.WORDS) >> 1;
     }
 
     /** No kernel is running. */
@@ -122,9 +130,9 @@ final class KernelStream {
     }
 
     private void queueTiles(
-            CudaCode code, long[] slots, int slotCount, int sharedBytes, long ticket, MemorySegment stream) {
+            CudaCode code, long[] slots, int slotCount, int sharedBytes, long tag, MemorySegment stream) {
         MemorySegment function = code.function(slots);
-        setParameter(PtxEmitter.TICKET_WORD, ticket);
+        setParameter(PtxEmitter.TICKET_WORD, tag);
         for (int slot = 0; slot < slotCount; slot++) {
             setParameter(PtxEmitter.FIRST_SLOT_WORD + slot, slots[slot]);
         }
@@ -136,7 +144,7 @@ final class KernelStream {
             if (!tiling.advance()) {
                 return;
             }
-            if (ticket == 0) {
+            if (tag == 0) {
                 // A tile is large, so waiting for it costs a blocking launch little, and a fault spares all the others.
                 context.awaitStream(stream);
                 if (hasFault()) {

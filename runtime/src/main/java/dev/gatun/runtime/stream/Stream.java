@@ -358,7 +358,7 @@ public final class Stream extends Resource implements Sink {
         issuing.lock();
         try {
             number = ledger.last();
-            marker = queue.mark(false);
+            marker = queue.markToWait();
         } finally {
             issuing.unlock();
         }

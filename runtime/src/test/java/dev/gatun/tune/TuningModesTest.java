@@ -43,7 +43,7 @@ class TuningModesTest {
                         "k",
                         List.of(values),
                         (target, call, k) -> target.forEach(
-                                call.x().length(), i -> call.x().set(i, call.x().get(i) + k.get() / k.get())))
+                                call.x().length(), i -> call.x().set(i, call.x().get(i) + Math.min(1, k.get()))))
                 .build();
     }
 

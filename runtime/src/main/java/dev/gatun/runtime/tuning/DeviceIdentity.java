@@ -15,7 +15,8 @@ import dev.gatun.runtime.launch.Bridge;
 public record DeviceIdentity(String backend, String hardware, String target) {
     public static DeviceIdentity of(Device device) {
         Backend backend = Bridge.launcherOf(device).backend();
-        String target = backend instanceof CompiledBackend compiled ? compiled.target() : System.getProperty("os.arch");
+        String target =
+                backend instanceof CompiledBackend compiled ? compiled.target() : System.getProperty("os.arch", "");
         return new DeviceIdentity(backend.name().replaceFirst(":.*", ""), backend.description(), target);
     }
 

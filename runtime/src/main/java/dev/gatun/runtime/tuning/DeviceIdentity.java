@@ -4,6 +4,7 @@ import dev.gatun.Device;
 import dev.gatun.runtime.backend.Backend;
 import dev.gatun.runtime.backend.CompiledBackend;
 import dev.gatun.runtime.launch.Bridge;
+import java.util.Objects;
 
 /**
  * What a measurement holds for. It is the same for equal hardware under another ordinal or on another machine.
@@ -15,9 +16,9 @@ import dev.gatun.runtime.launch.Bridge;
 public record DeviceIdentity(String backend, String hardware, String target) {
     public static DeviceIdentity of(Device device) {
         Backend backend = Bridge.launcherOf(device).backend();
-        String target =
-                backend instanceof CompiledBackend compiled ? compiled.target() : System.getProperty("os.arch", "");
-        return new DeviceIdentity(backend.name().replaceFirst(":.*", ""), backend.description(), target);
+        String target = backend instanceof CompiledBackend compiled ? compiled.target() : System.getProperty("os.arch");
+        return new DeviceIdentity(
+                backend.name().replaceFirst(":.*", ""), backend.description(), Objects.requireNonNullElse(target, ""));
     }
 
     @Override

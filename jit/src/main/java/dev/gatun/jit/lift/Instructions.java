@@ -252,7 +252,6 @@ final class Instructions {
     }
 
     private void field(FieldInsnNode field) {
-        Accesses accesses = lifter.accesses();
         Class<?> named = lifter.load(field.owner, owner);
         switch (field.getOpcode()) {
             case Opcodes.GETSTATIC -> frame.push(lifter.fields().readStatic(named, field.name));

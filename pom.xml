@@ -178,6 +178,10 @@
           <version>${surefire.version}</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <!-- Tests of the store name their own. -->
+            <environmentVariables>
+              <GATUN_CACHE_DIR>off</GATUN_CACHE_DIR>
+            </environmentVariables>
             <properties>
               <configurationParameters>
                 jqwik.database = ${gatun.buildFolder}/jqwik-database
@@ -190,6 +194,9 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>${surefire.version}</version>
           <configuration>
+            <environmentVariables>
+              <GATUN_CACHE_DIR>${project.build.directory}/cache</GATUN_CACHE_DIR>
+            </environmentVariables>
             <useModulePath>false</useModulePath>
           </configuration>
         </plugin>

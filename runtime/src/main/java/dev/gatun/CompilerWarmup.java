@@ -36,7 +36,8 @@ final class CompilerWarmup implements Runnable {
 
     @Override
     public void run() {
-        try (Device jvm = Device.open("jvm", DeviceOptions.defaults().withLanes(1))) {
+        try (Device jvm =
+                Device.open("jvm", DeviceOptions.defaults().withLanes(1).withoutStore())) {
             float[] x = new float[ITEMS];
             FloatArray y = jvm.floats(x);
             float scale = x.length;

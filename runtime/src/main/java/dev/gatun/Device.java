@@ -99,7 +99,8 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      * @throws DeviceException if the device that it names is absent, or the chosen device fails to open
      */
     public static Device best(DeviceOptions options) {
-        return new Device(options.cacheBytes(), Catalog.best(System.getenv(Catalog.VARIABLE), options));
+        return new Device(
+                options.cacheBytes(), options.store(), Catalog.best(System.getenv(Catalog.VARIABLE), options));
     }
 
     /**
@@ -124,7 +125,8 @@ public final class Device extends LaunchTarget implements AutoCloseable {
      * @throws DeviceException if this machine has no such device, with the reason, or it fails to open
      */
     public static Device open(String name, DeviceOptions options) {
-        return new Device(options.cacheBytes(), Catalog.open(Objects.requireNonNull(name, "name"), options));
+        return new Device(
+                options.cacheBytes(), options.store(), Catalog.open(Objects.requireNonNull(name, "name"), options));
     }
 
     /** {@return this device's name, such as {@code cuda:0}} */

@@ -1,7 +1,10 @@
 package dev.gatun;
 
 import dev.gatun.runtime.lanes.LaneSettings;
+import dev.gatun.runtime.store.DiskStore;
+import dev.gatun.runtime.store.Store;
 import dev.gatun.x86.Isa;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +36,12 @@ public final class DeviceOptions {
     /** Negative if it has not been set. */
     private final long cacheBytes;
 
-    private DeviceOptions(LaneSettings lanes, @Nullable InstructionSet instructionSet, long cacheBytes) {
+    /** Null if it has not been set. */
+    private final @Nullable Store store;
+
+    private DeviceOptions(
+            LaneSettings lanes, @Nullable InstructionSet instructionSet, long cacheBytes, @Nullable Store store) {
+        this.store = store;
         this.cacheBytes = cacheBytes;
         this.instructionSet = instructionSet;
         this.lanes = lanes;
@@ -41,7 +49,7 @@ public final class DeviceOptions {
 
     /** {@return one lane for each available processor, on virtual threads} */
     public static DeviceOptions defaults() {
-        return new DeviceOptions(new LaneSettings(Runtime.getRuntime().availableProcessors(), null), null, -1);
+        return new DeviceOptions(new LaneSettings(Runtime.getRuntime().availableProcessors(), null), null, -1, null);
     }
 
     /**
@@ -54,7 +62,7 @@ public final class DeviceOptions {
         if (count < 1 || count > MAX_LANES) {
             throw new IllegalArgumentException("The number of lanes must be from 1 to " + MAX_LANES + ", not " + count);
         }
-        return new DeviceOptions(new LaneSettings(count, lanes.factory()), instructionSet, cacheBytes);
+        return new DeviceOptions(new LaneSettings(count, lanes.factory()), instructionSet, cacheBytes, store);
     }
 
     /**
@@ -66,7 +74,8 @@ public final class DeviceOptions {
         return new DeviceOptions(
                 new LaneSettings(lanes.count(), Objects.requireNonNull(factory, "factory")),
                 instructionSet,
-                cacheBytes);
+                cacheBytes,
+                store);
     }
 
     /**
@@ -80,7 +89,7 @@ public final class DeviceOptions {
      * @param set the instructions to compile kernels to
      */
     public DeviceOptions withInstructionSet(InstructionSet set) {
-        return new DeviceOptions(lanes, Objects.requireNonNull(set, "set"), cacheBytes);
+        return new DeviceOptions(lanes, Objects.requireNonNull(set, "set"), cacheBytes, store);
     }
 
     /**
@@ -97,7 +106,40 @@ public final class DeviceOptions {
         if (bytes < 0) {
             throw new IllegalArgumentException("The limit on the memory cache must not be negative: " + bytes);
         }
-        return new DeviceOptions(lanes, instructionSet, bytes);
+        return new DeviceOptions(lanes, instructionSet, bytes, store);
+    }
+
+    /**
+     * {@return these options with another folder in which compiled kernels and tuners' picks are kept, up to 512 MiB}
+     *
+     * <p>Without this option, the device uses the {@linkplain dev.gatun.compile.CompileStore#standard() standard store}. A
+     * folder that other users can write to is not used. Nothing that goes wrong with a store is an error: it is logged, and
+     * the kernel is compiled.
+     *
+     * @param folder it is made when it is first needed
+     */
+    public DeviceOptions withStore(Path folder) {
+        return withStore(folder, DiskStore.USUAL_LIMIT);
+    }
+
+    /**
+     * {@return these options with another store, as for {@link #withStore(Path)}, and another limit on its size}
+     *
+     * @param folder it is made when it is first needed
+     * @param limit the bytes past which the least recently used entries are removed
+     * @throws IllegalArgumentException if the limit is negative
+     */
+    public DeviceOptions withStore(Path folder, long limit) {
+        return new DeviceOptions(lanes, instructionSet, cacheBytes, DiskStore.in(folder, DiskStore.checkLimit(limit)));
+    }
+
+    /** {@return these options without a store, so that the device reads and writes no file} */
+    public DeviceOptions withoutStore() {
+        return new DeviceOptions(lanes, instructionSet, cacheBytes, Store.NONE);
+    }
+
+    Store store() {
+        return store != null ? store : Objects.requireNonNullElse(DiskStore.standard(), Store.NONE);
     }
 
     /** Returns a negative number if the choice is the back end's. */

@@ -29,12 +29,21 @@ public final class ChildJvm {
     /** Requires the exit status 0, and returns what was printed. */
     public static String run(List<String> flags, Map<String, String> environment, Class<?> main, String... arguments)
             throws IOException, InterruptedException {
+        return run(command(flags, main, arguments), environment);
+    }
+
+    public static List<String> command(List<String> flags, Class<?> main, String... arguments) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-cp", classPath()));
         command.addAll(flags);
         command.add(main.getName());
         command.addAll(List.of(arguments));
+        return command;
+    }
+
+    public static String run(List<String> command, Map<String, String> environment)
+            throws IOException, InterruptedException {
         Path log = Files.createTempFile("gatun", ".log");
         ProcessBuilder builder =
                 new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());

@@ -60,7 +60,7 @@ final class Execution {
     private static boolean isBadInput(Throwable thrown) {
         if (thrown instanceof IllegalArgumentException || thrown instanceof DeviceException) {
             // Device.best() starts its message so when a variable has a value that it cannot use.
-            return String.valueOf(thrown.getMessage()).matches("(?s)GATUN_(DEVICE|CPU): .*");
+            return String.valueOf(thrown.getMessage()).matches("(?s)GATUN_[A-Z_]+: .*");
         }
         return thrown instanceof KernelCompileException || thrown instanceof BadInputException;
     }

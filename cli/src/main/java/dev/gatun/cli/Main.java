@@ -16,7 +16,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
-        subcommands = {RunCommand.class, InspectCommand.class, DevicesCommand.class})
+        subcommands = {RunCommand.class, InspectCommand.class, DevicesCommand.class, CacheCommand.class})
 public final class Main {
     private Main() {}
 

@@ -1,7 +1,11 @@
 package dev.gatun.jmh;
 
+import dev.gatun.compile.CompileStore;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** How long {@link FirstResult} takes in fresh JVMs. */
 final class StartupReport {
@@ -13,21 +17,36 @@ final class StartupReport {
         System.out.printf(
                 "From main to the first result: median of %d fresh JVMs, with the least and the most%n", RUNS);
         ProcessBuilder program = Subprocess.java(FirstResult.class.getName(), device);
+        program.environment().put("GATUN_CACHE_DIR", "off");
         if (device.startsWith("cuda")) {
-            program.environment().put("CUDA_CACHE_DISABLE", "0");
-            measure("driver's cache warm", program);
             program.environment().put("CUDA_CACHE_DISABLE", "1");
-            measure("driver's cache disabled", program);
-        } else {
-            measure(device, program);
+            measure("no store, driver's cache disabled", program, null);
+            program.environment().put("CUDA_CACHE_DISABLE", "0");
+        }
+        measure("no store", program, null);
+
+        Path folder = Files.createTempDirectory("gatun-store");
+        CompileStore store = CompileStore.in(folder);
+        try {
+            program.environment().put("GATUN_CACHE_DIR", folder.toString());
+            measure("empty store", program, store);
+            measure("warm store", program, null);
+        } finally {
+            store.clear();
+            Files.deleteIfExists(folder.resolve("store"));
+            Files.delete(folder);
         }
     }
 
-    private static void measure(String label, ProcessBuilder program) throws IOException {
+    private static void measure(String label, ProcessBuilder program, @Nullable CompileStore emptied)
+            throws IOException {
         // A first run fills the caches of the file system and the driver.
         Subprocess.output(program);
         double[] seconds = new double[RUNS];
         for (int run = 0; run < RUNS; run++) {
+            if (emptied != null) {
+                emptied.clear();
+            }
             seconds[run] = Double.parseDouble(Subprocess.output(program).strip()) / 1e9;
         }
         Arrays.sort(seconds);

@@ -14,7 +14,8 @@ module dev.gatun.jit {
             dev.gatun.runtime,
             dev.gatun.x86;
     exports dev.gatun.jit.lift to
-            dev.gatun.runtime;
+            dev.gatun.runtime,
+            dev.gatun.x86;
     exports dev.gatun.jit.math to
             dev.gatun.runtime;
     exports dev.gatun.jit.opt to

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.gatun.conformance.SourceLoader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,21 @@ class CpuDeviceTest {
         logger.removeHandler(recorder);
         logger.setLevel(null);
         if (cpu != null) cpu.close();
+    }
+
+    @Test
+    void aKernelThatItsBarriersWouldBlowUpIsRefused() throws Exception {
+        String steps = "if (x[0] > 0) { x[item.localX()]++; item.barrier(); }".repeat(500);
+        String source = "public class Many { public static dev.gatun.GroupKernel of(int[] x) { return item -> {" + steps
+                + "}; } }";
+        var kernel = (GroupKernel)
+                SourceLoader.call(new SourceLoader(Map.of("Many", source)).method("Many", "of"), new int[8]);
+        try (Device device = TestDevices.open("cpu")) {
+            var refused = assertThrows(KernelCompileException.class, () -> device.launch(Grid.of(1, 8), kernel));
+            assertTrue(
+                    refused.getMessage().startsWith("Many.java:1: a kernel cannot have this many barriers"),
+                    refused.getMessage());
+        }
     }
 
     @Test

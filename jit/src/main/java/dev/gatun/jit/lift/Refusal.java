@@ -16,7 +16,7 @@ public final class Refusal extends RuntimeException {
     }
 
     /** Refuses something that a kernel cannot do, such as "call itself". */
-    static Refusal of(@Nullable Position position, String action, String wayOut) {
+    public static Refusal of(@Nullable Position position, String action, String wayOut) {
         Position user = position;
         Position entered = null;
         while (user != null && isPlatform(user.className()) && user.caller() != null) {

@@ -9,6 +9,8 @@ import dev.gatun.jit.ir.Edge;
 import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Position;
+import dev.gatun.jit.lift.Refusal;
 import dev.gatun.jit.opt.Optimiser;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -43,6 +45,9 @@ final class Phases {
     /** The most that a value may cost to compute again. */
     private static final int CHEAP = 12;
 
+    /** How much the phases may weigh beyond two copies of the function. Code after a barrier that can be skipped is in several. */
+    private static final int MOST_COPIED = 400_000;
+
     /** A copy of a block: the first, or the one that follows the back edge of a loop around the phase's start. */
     private record Copy(Block block, @Nullable Loop repeated) {}
 
@@ -52,6 +57,8 @@ final class Phases {
     private final Set<Node> cheap = new HashSet<>();
     private final Map<Block, Set<Node>> liveIn = new HashMap<>();
     private final SavedValues saved;
+    private long copied;
+    private @Nullable Position lastBarrier;
 
     private Phases(Function item, Workspace workspace) {
         this.item = item;
@@ -72,6 +79,8 @@ final class Phases {
         List<Function> phases = new ArrayList<>();
         do {
             phases.clear();
+            split.copied = 0;
+            for (Block block : item.blocks()) split.copied -= 2 * split.weight(block);
             for (Block start : split.starts) phases.add(split.new Phase(start).build());
         } while (split.saved.guessedWrong());
         for (Function phase : phases) split.saved.writeStores(phase);
@@ -86,6 +95,7 @@ final class Phases {
             for (Node node : whole.takeNodes()) {
                 part.append(node);
                 if (node.op() != Op.BARRIER) continue;
+                lastBarrier = node.position();
                 Block rest = item.newBlock();
                 rest.setCold(whole.isCold());
                 rest.takeExits(part);
@@ -130,6 +140,14 @@ final class Phases {
                 }
             }
         }
+    }
+
+    /** The values of a block's copy. The block itself costs the later passes about as much as twenty do. */
+    private long weight(Block block) {
+        return 20L
+                + block.parameters().size()
+                + live(block).size()
+                + block.nodes().size();
     }
 
     private Set<Node> live(Block block) {
@@ -183,6 +201,13 @@ final class Phases {
             b.moveTo(block);
             values.clear();
             List<Node> inputs = inputs(source);
+            copied += weight(source);
+            if (copied > MOST_COPIED) {
+                throw Refusal.of(
+                        lastBarrier,
+                        "have this many barriers that items may skip, on cpu: the code after each is compiled once for each before it",
+                        "Put the repeated steps in a loop, or take the barriers out of their conditions.");
+            }
             for (int k = 0; k < inputs.size(); k++)
                 values.put(inputs.get(k), block.parameters().get(k));
             Block end = null;

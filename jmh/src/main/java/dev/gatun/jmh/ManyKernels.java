@@ -2,6 +2,7 @@ package dev.gatun.jmh;
 
 import dev.gatun.Device;
 import dev.gatun.FloatArray;
+import dev.gatun.Grid;
 import dev.gatun.IndexKernel;
 import dev.gatun.compile.CompileQueue;
 import dev.gatun.compile.ModeOverride;
@@ -9,7 +10,10 @@ import dev.gatun.compile.ProcessMode;
 import dev.gatun.compile.Statistics;
 import dev.gatun.compile.StatisticsCollector;
 import dev.gatun.compile.StreamMode;
+import dev.gatun.tune.Tunable;
+import dev.gatun.tune.TuningKey;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * A process that runs or compiles the sets of kernels that {@link StoreReport} has written, and prints what that took. Its
@@ -20,6 +24,17 @@ public final class ManyKernels {
     static final int SETS = 4;
 
     private static final int ITEMS = 256;
+
+    private record Call(FloatArray x) {}
+
+    private static final Tunable<Call> DOUBLE = Tunable.<Call>builder(
+                    "double", call -> TuningKey.ofSizes(call.x().length()))
+            .sweepGroupSize("groups", List.of(16, 32, 64), (_, _, _) -> true, (target, call, size) -> {
+                FloatArray x = call.x();
+                target.launch(
+                        Grid.of(x.length() / size, size), item -> x.set(item.globalX(), 2 * x.get(item.globalX())));
+            })
+            .build();
 
     private ManyKernels() {}
 
@@ -47,15 +62,19 @@ public final class ManyKernels {
                 millis[k] = (System.nanoTime() - start) / 1e6;
                 hash = 31 * hash + Arrays.hashCode(y.toArray());
             }
+            for (int items = 64; items <= 1024; items *= 4) {
+                DOUBLE.run(device, new Call(device.floats(items)));
+            }
             Arrays.sort(millis);
             Statistics counts = collector.reader().snapshot();
             System.out.printf(
-                    "%d %d %d %.3f %.1f%n",
+                    "%d %d %d %.3f %.1f %d%n",
                     hash,
                     counts.kernels().compiled(),
                     counts.kernels().loaded(),
                     millis[KERNELS / 2],
-                    Arrays.stream(millis).sum());
+                    Arrays.stream(millis).sum(),
+                    counts.tuning().measured());
         }
     }
 

@@ -29,8 +29,10 @@ final class StoreReport {
         Path folder = Files.createTempDirectory("gatun-store");
         try {
             writeKernels(folder);
-            System.out.printf("First launches of %d kernels in a fresh JVM, device start aside%n", ManyKernels.KERNELS);
-            System.out.printf("%-16s %9s %9s %12s %12s%n", "", "compiled", "loaded", "median", "all");
+            System.out.printf(
+                    "First launches of %d kernels in a fresh JVM, device start aside; the counts include a tunable's%n",
+                    ManyKernels.KERNELS);
+            System.out.printf("%-16s %9s %9s %9s %12s %12s%n", "", "compiled", "loaded", "tuned", "median", "all");
             String[] first = launches("empty store", folder, device);
             for (int run = 0; run < 3; run++) {
                 if (!launches("warm store", folder, device)[0].equals(first[0])) {
@@ -75,7 +77,7 @@ final class StoreReport {
 
     private static String[] launches(String label, Path folder, String device) throws IOException {
         String[] parts = output(folder, "store", device, "run").strip().split(" ", -1);
-        System.out.printf("%-16s %9s %9s %9s ms %9s ms%n", label, parts[1], parts[2], parts[3], parts[4]);
+        System.out.printf("%-16s %9s %9s %9s %9s ms %9s ms%n", label, parts[1], parts[2], parts[5], parts[3], parts[4]);
         return parts;
     }
 

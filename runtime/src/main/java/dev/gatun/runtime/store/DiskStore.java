@@ -16,7 +16,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import javax.tools.JavaFileObject.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**

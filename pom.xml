@@ -195,7 +195,7 @@
           <version>${surefire.version}</version>
           <configuration>
             <environmentVariables>
-              <GATUN_CACHE_DIR>${project.build.directory}/cache</GATUN_CACHE_DIR>
+              <GATUN_CACHE_DIR>off</GATUN_CACHE_DIR>
             </environmentVariables>
             <useModulePath>false</useModulePath>
           </configuration>

@@ -27,6 +27,7 @@ record Outcome(int status, String out, String err) {
     static Outcome of(ProcessBuilder process, Path folder, Map<String, String> environment) {
         // A JVM announces these on standard error.
         process.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+        process.environment().put("GATUN_CACHE_DIR", folder.resolve(".store").toString());
         process.environment().putAll(environment);
         try {
             Path out = Files.createTempFile(folder, "out", ".txt");

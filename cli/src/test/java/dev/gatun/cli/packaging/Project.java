@@ -91,6 +91,7 @@ record Project(Path jdk, Path folder) {
                 .redirectError(err.toFile());
         // A JVM announces these on standard error.
         builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+        builder.environment().put("GATUN_CACHE_DIR", folder.resolve(".store").toString());
         Process process = builder.start();
         try {
             Process ended = process.onExit()

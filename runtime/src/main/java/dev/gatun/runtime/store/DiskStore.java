@@ -6,7 +6,6 @@ import dev.gatun.runtime.threads.Log;
 import java.io.File;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -194,7 +193,7 @@ public final class DiskStore implements Store {
         for (String name : entries.names()) {
             boolean entry = name.endsWith(StoredEntry.SUFFIX);
             if (entry || isTemporary(name) || name.equals(TALLY)) {
-                removed += Files.deleteIfExists(entries.path().resolve(name)) && entry ? 1 : 0;
+                removed += entries.delete(name) && entry ? 1 : 0;
             }
         }
         return removed;
@@ -209,7 +208,7 @@ public final class DiskStore implements Store {
         }
         // First, so that it counts even if this process dies, and so that trimming may make room on a full disk.
         if (entries.lengthen(TALLY, (int) blocks) > limit / BLOCK_BYTES / TALLY_DIVISOR) {
-            Files.deleteIfExists(entries.path().resolve(TALLY));
+            entries.delete(TALLY);
             trim(keptBlocks() - blocks);
         }
         entries.write(StoredEntry.fileName(entry.build(), kind, entry.key()), bytes);

@@ -170,6 +170,11 @@ public final class PrivateFolder {
         }
     }
 
+    /** Returns whether there was such a file. */
+    public boolean delete(String name) throws IOException {
+        return exists() && Files.deleteIfExists(path.resolve(name));
+    }
+
     /** Makes a file longer, also while other processes do, and returns its length. */
     long lengthen(String name, int bytes) throws IOException {
         create();

@@ -11,4 +11,5 @@ module dev.gatun.runtime {
     exports dev.gatun.compile;
     exports dev.gatun.cuda;
     exports dev.gatun.tune;
+    exports dev.gatun.dispatch;
 }

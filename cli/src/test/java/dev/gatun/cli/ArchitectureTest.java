@@ -30,7 +30,12 @@ class ArchitectureTest {
     private static final String NATIVE = "dev.gatun.x86..";
     private static final String CLI = "dev.gatun.cli..";
     private static final String[] RUNTIME = {
-        "dev.gatun", "dev.gatun.compile", "dev.gatun.cuda", "dev.gatun.tune", "dev.gatun.runtime.."
+        "dev.gatun",
+        "dev.gatun.compile",
+        "dev.gatun.cuda",
+        "dev.gatun.tune",
+        "dev.gatun.dispatch",
+        "dev.gatun.runtime.."
     };
     private static final String[] NATIVE_CALLERS = {
         BINDINGS, "dev.gatun.runtime.cpu..", "dev.gatun.runtime.cuda..", "dev.gatun.runtime.jvm.."

@@ -28,6 +28,7 @@ public final class Bench {
               store       first launches from an empty and a warm store, and compiling in a batch
               modes       what launch modes and statistics add to a launch
               soak        memory over a million rounds of allocate, launch and close
+              routing     a routed call beside the best fixed choice, and the cost of a look-up
               startup     from main to the first result, in fresh JVMs
               captured    saxpy over captured float[] beside a parallel stream
 
@@ -43,6 +44,7 @@ public final class Bench {
         STORE,
         MODES,
         SOAK,
+        ROUTING,
         STARTUP,
         CAPTURED;
 
@@ -61,6 +63,7 @@ public final class Bench {
                 case STORE -> StoreReport.print(device);
                 case MODES -> StoreReport.printModes(device);
                 case SOAK -> Soak.print(device);
+                case ROUTING -> RoutingReport.print(device);
                 case STARTUP -> StartupReport.print(device);
                 case CAPTURED -> LatencyReport.printCaptured(device);
             }

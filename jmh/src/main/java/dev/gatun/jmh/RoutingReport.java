@@ -27,6 +27,8 @@ import java.util.stream.IntStream;
  */
 final class RoutingReport {
     private static final long MEASURED_NANOS = 120_000_000;
+    // What it takes the JVM to compile a path: until then a small call costs several times as much, routed or not.
+    private static final int WARM_UPS = 500_000;
     private static final long WARM_UP_NANOS = 1_000_000_000;
     private static final int LOOK_UPS = 5_000_000;
 
@@ -133,8 +135,10 @@ final class RoutingReport {
                 Route fixed = new Route(each.name(), "plain");
                 ways.put("on " + each.name(), () -> router.run(operation, call, fixed));
             }
-            // The first size also has the JVM compile these paths.
-            Map<String, Double> times = bestMicros(ways, n == 100 ? WARM_UP_NANOS : MEASURED_NANOS);
+            if (n == 100) {
+                List.of("", "direct").forEach(name -> warmUp(Objects.requireNonNull(ways.get(name))));
+            }
+            Map<String, Double> times = bestMicros(ways);
             double routed = Objects.requireNonNull(times.remove(""));
             Map.Entry<String, Double> best = Collections.min(times.entrySet(), Map.Entry.comparingByValue());
             misses += routed > Math.max(1.15 * best.getValue(), best.getValue() + 1) ? 1 : 0;
@@ -151,10 +155,15 @@ final class RoutingReport {
         }
     }
 
+    private static void warmUp(Runnable way) {
+        long stop = System.nanoTime() + WARM_UP_NANOS;
+        for (int run = 0; run < WARM_UPS && System.nanoTime() < stop; run++) way.run();
+    }
+
     /** The ways take turns, each with a few runs in a row so that its threads are awake. One that is far behind drops out. */
-    private static Map<String, Double> bestMicros(Map<String, Runnable> ways, long nanos) {
+    private static Map<String, Double> bestMicros(Map<String, Runnable> ways) {
         Map<String, Double> best = new HashMap<>();
-        long stop = System.nanoTime() + nanos;
+        long stop = System.nanoTime() + MEASURED_NANOS;
         for (int round = 0; round < 3 || System.nanoTime() < stop; round++) {
             boolean mayDrop = round > 0;
             ways.forEach((name, way) -> {

@@ -77,7 +77,7 @@ class RouterTest {
     void aSmallJavaArrayStaysAndALargeOneMoves() {
         for (int n : new int[] {0, SMALL, 1600, 1900, LARGE}) {
             Arguments call = inJava(n);
-            // The two lines cross at 17,000 / 8.7, which is between the profiled sizes.
+            // The two lines cross at 17,000 / 8.7 elements, which is between the profiled sizes.
             assertEquals(new Route(n < 1954 ? "jvm" : name, "exact"), exact().run(SCALE, call), "for " + n);
             assertArrayEquals(filled(n, 4), call.get(1, float[].class));
             assertArrayEquals(filled(n, 1), call.get(0, float[].class));

@@ -9,10 +9,12 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.gatun.ChildJvm;
 import dev.gatun.Device;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -99,6 +101,38 @@ class StoredReportTest {
         assertEquals(Optional.empty(), writer.get());
         assertEquals(Optional.empty(), new KeptReport(folder).get());
         assertTrue(later.get().isPresent());
+    }
+
+    @Test
+    void aLaterProcessRoutesByWhatAnEarlierOneStored() throws Exception {
+        List<String> routes = new ArrayList<>();
+        for (String action : List.of("store", "invalidate", "nothing")) {
+            String output = ChildJvm.run(List.of(), Map.of("GATUN_CACHE_DIR", folder.toString()), Routes.class, action);
+            routes.add(output.lines().toList().getLast());
+        }
+        assertEquals(List.of("exact rough", "rough exact", "exact exact"), routes);
+    }
+
+    /** Prints the implementation that is picked before and after an action on the cache. */
+    static final class Routes {
+        public static void main(String[] arguments) {
+            try (Device jvm = Device.open("jvm")) {
+                String before = pick(jvm);
+                if (arguments[0].equals("store")) {
+                    DispatchCache.store(
+                            Examples.report(SCALE, List.of(jvm), List.of(), measured(64, "jvm", "rough", 5, 0.125)));
+                } else if (arguments[0].equals("invalidate")) {
+                    DispatchCache.invalidate();
+                }
+                System.out.println(before + " " + pick(jvm));
+            }
+        }
+
+        private static String pick(Device device) {
+            Router router = Router.of(List.of(device), Policy.of(Criterion.FASTEST));
+            return router.route(SCALE, Arguments.of(1, new float[1], new float[1]))
+                    .implementation();
+        }
     }
 
     @Test

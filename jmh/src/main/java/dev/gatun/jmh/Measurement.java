@@ -16,7 +16,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  * What one fork of JMH finds for an operation.
  *
  * @param error half of the 99.9% interval around the mean
- * @param bytes what it allocates
+ * @param bytes what it allocates in the median iteration: the last one also counts the closing of the device
  */
 record Measurement(double micros, double error, double bytes) {
     /** How long a benchmark runs. */
@@ -41,7 +41,10 @@ record Measurement(double micros, double error, double bytes) {
                 .runSingle();
         Result<?> time = run.getPrimaryResult();
         Result<?> bytes = run.getSecondaryResults().get("gc.alloc.rate.norm");
-        return new Measurement(time.getScore(), time.getScoreError(), bytes == null ? Double.NaN : bytes.getScore());
+        return new Measurement(
+                time.getScore(),
+                time.getScoreError(),
+                bytes == null ? Double.NaN : bytes.getStatistics().getPercentile(50));
     }
 
     String row(String label) {

@@ -1,6 +1,7 @@
 package dev.gatun.runtime.store;
 
 import dev.gatun.runtime.threads.Log;
+import java.io.ByteArrayOutputStream;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
@@ -117,7 +118,7 @@ public final class PrivateFolder {
     /** With {@code touch}, the file's time of modification becomes roughly that of its last use. */
     byte @Nullable [] read(String name, int most, boolean touch) throws IOException {
         Path file = path.resolve(name);
-        if (!exists() || !file.toFile().exists()) {
+        if (!exists()) {
             return null;
         }
         try {
@@ -136,9 +137,17 @@ public final class PrivateFolder {
                             > TOUCH_MILLIS) {
                 var _ = file.toFile().setLastModified(now);
             }
-            // Another process may have replaced it since, so its size is no longer known.
+            // Another process may have replaced it since, so the size is a guess, which saves three system calls.
             try (InputStream in = new FileInputStream(file.toFile())) {
-                return in.readAllBytes();
+                byte[] bytes = new byte[(int) size + 1];
+                int count = in.read(bytes);
+                if (count == size) {
+                    return Arrays.copyOf(bytes, count);
+                }
+                ByteArrayOutputStream all = new ByteArrayOutputStream();
+                all.write(bytes, 0, Math.max(0, count));
+                in.transferTo(all);
+                return all.toByteArray();
             }
         } catch (NoSuchFileException removedMeanwhile) {
             return null;

@@ -21,7 +21,7 @@ import java.util.List;
  */
 public final class ManyKernels {
     static final int KERNELS = 50;
-    static final int SETS = 4;
+    static final int SETS = 12;
 
     private static final int ITEMS = 256;
 

@@ -6,6 +6,8 @@ import dev.gatun.runtime.launch.Allocation;
 import dev.gatun.runtime.launch.Order;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +45,12 @@ final class Ledger {
     private final Deque<Entry> idleEntries = new ArrayDeque<>();
     private final Deque<Order> idleOrders = new ArrayDeque<>();
     private final Deque<Event> events = new ArrayDeque<>();
-    private volatile long last;
-    private volatile long retired;
+    /** The next order to hand out, which spares a lone issuer the lock. */
+    private final AtomicReference<@Nullable Order> spare = new AtomicReference<>();
+
+    // Written under the lock, whose release publishes them without a fence of their own.
+    private final AtomicLong last = new AtomicLong();
+    private final AtomicLong retired = new AtomicLong();
     private volatile @Nullable Failure failure;
 
     Ledger(Queue queue) {
@@ -53,11 +59,11 @@ final class Ledger {
 
     /** The number of the latest entry. They count from 1. */
     long last() {
-        return last;
+        return last.get();
     }
 
     long backlog() {
-        return last - retired;
+        return last.get() - retired.get();
     }
 
     boolean hasFailed() {
@@ -71,6 +77,10 @@ final class Ledger {
     }
 
     Order newOrder() {
+        Order ready = spare.getAndSet(null);
+        if (ready != null) {
+            return ready;
+        }
         lock.lock();
         try {
             return idleOrders.isEmpty() ? new Order() : idleOrders.pop();
@@ -84,7 +94,7 @@ final class Ledger {
         lock.lock();
         try {
             Entry entry = idleEntries.isEmpty() ? new Entry() : idleEntries.pop();
-            entry.number = last + 1;
+            entry.number = last.get() + 1;
             entry.order = order;
             entry.script = script;
             entry.event = event;
@@ -93,7 +103,10 @@ final class Ledger {
             if (event != null) {
                 events.add(event);
             }
-            last = entry.number;
+            last.setRelease(entry.number);
+            if (spare.get() == null) {
+                spare.setRelease(idleOrders.poll());
+            }
         } finally {
             lock.unlock();
         }
@@ -135,8 +148,8 @@ final class Ledger {
     void loseThrough(long number, DeviceLostException cause) {
         lock.lock();
         try {
-            fail(retired, new Mishap(() -> cause));
-            while (retired < number) {
+            fail(retired.get(), new Mishap(() -> cause));
+            while (retired.get() < number) {
                 retireFirst();
             }
         } finally {
@@ -148,7 +161,7 @@ final class Ledger {
     void abandon(Throwable cause) {
         lock.lock();
         try {
-            fail(retired, new Mishap(() -> cause));
+            fail(retired.get(), new Mishap(() -> cause));
             while (!pending.isEmpty()) {
                 retireFirst();
             }
@@ -173,10 +186,10 @@ final class Ledger {
     private @Nullable Event retireSettled(long number) {
         lock.lock();
         try {
-            if (retired < number) {
+            if (retired.get() < number) {
                 findFault();
             }
-            while (retired < number) {
+            while (retired.get() < number) {
                 Event awaited = pending.getFirst().awaited;
                 if (awaited != null && !awaited.isSettled()) {
                     return awaited;
@@ -233,7 +246,7 @@ final class Ledger {
             Failure known = failure;
             events.remove().settleAs(known != null && known.number() < entry.number ? known.exception() : null);
         }
-        retired = entry.number;
+        retired.setRelease(entry.number);
         entry.order = null;
         entry.script = null;
         entry.event = null;

@@ -22,6 +22,14 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>me.tongfei</groupId>
+      <artifactId>progressbar</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
@@ -36,6 +44,9 @@
 
   <build>
     <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
       <resource>
         <directory>${project.basedir}/..</directory>
         <targetPath>META-INF</targetPath>
@@ -85,7 +96,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <excludeArtifactIds>picocli</excludeArtifactIds>
+              <excludeArtifactIds>picocli,jackson-core,progressbar,jline-terminal</excludeArtifactIds>
               <outputProperty>runtime.modulePath</outputProperty>
             </configuration>
           </execution>

@@ -16,7 +16,13 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
-        subcommands = {RunCommand.class, InspectCommand.class, DevicesCommand.class, CacheCommand.class})
+        subcommands = {
+            RunCommand.class,
+            InspectCommand.class,
+            DevicesCommand.class,
+            TuneCommand.class,
+            CacheCommand.class
+        })
 public final class Main {
     private Main() {}
 

@@ -16,28 +16,34 @@ import javax.tools.JavaCompiler;
 /** A program compiled from source, with its main method chosen as {@code java File.java} chooses it. */
 record Program(Path file, ProgramLoader loader, Class<?> mainClass, Method main) {
     static Program compile(JavaCompiler javac, Path file) throws ClassNotFoundException {
+        List<Class<?>> classes = topLevelClasses(javac, file);
+        for (Class<?> type : classes) {
+            if (type.equals(classes.getFirst()) || file.endsWith(type.getSimpleName() + ".java")) {
+                Optional<Method> main = mainOf(type);
+                if (main.isPresent() && type.getClassLoader() instanceof ProgramLoader loader) {
+                    return new Program(file, loader, type, main.get());
+                }
+            }
+        }
+        throw new BadInputException(file + ":1: no main method in the first class, nor in one named as the file is");
+    }
+
+    /** Compiles a file, and loads the classes that it declares without initialising them. */
+    static List<Class<?>> topLevelClasses(JavaCompiler javac, Path file) throws ClassNotFoundException {
         SourceFile source = SourceFile.entry(file);
         CompilationUnitTree unit = Compilation.parse(javac, source);
         String packageName =
                 unit.getPackageName() == null ? "" : unit.getPackageName().toString();
         ProgramLoader loader = new ProgramLoader(javac, sourceRoot(file, packageName));
         loader.compile(source);
-
-        boolean first = true;
+        List<Class<?>> classes = new ArrayList<>();
         for (Tree declaration : unit.getTypeDecls()) {
             if (declaration instanceof ClassTree type) {
                 String name = type.getSimpleName().toString();
-                if (first || file.endsWith(name + ".java")) {
-                    Class<?> candidate = loader.loadClass(packageName.isEmpty() ? name : packageName + "." + name);
-                    Optional<Method> main = mainOf(candidate);
-                    if (main.isPresent()) {
-                        return new Program(file, loader, candidate, main.get());
-                    }
-                }
-                first = false;
+                classes.add(loader.loadClass(packageName.isEmpty() ? name : packageName + "." + name));
             }
         }
-        throw new BadInputException(file + ":1: no main method in the first class, nor in one named as the file is");
+        return classes;
     }
 
     void run(String[] arguments) throws ReflectiveOperationException {

@@ -4,12 +4,14 @@ import dev.gatun.Device;
 import dev.gatun.DeviceArray;
 import dev.gatun.compile.ModeOverride;
 import dev.gatun.compile.StreamMode;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /**
@@ -39,7 +41,10 @@ public final class Judge {
     private final List<Device> devices;
     private final Consumer<? super Progress> listener;
 
-    private Judge(List<Device> devices, Consumer<? super Progress> listener) {
+    private final long rehearsalNanos;
+
+    private Judge(List<Device> devices, Consumer<? super Progress> listener, long rehearsalNanos) {
+        this.rehearsalNanos = rehearsalNanos;
         this.devices = devices;
         this.listener = listener;
     }
@@ -51,7 +56,7 @@ public final class Judge {
      * @throws IllegalArgumentException if there is none, or two have one name
      */
     public static Judge on(List<Device> devices) {
-        return new Judge(distinct(devices), _ -> {});
+        return new Judge(distinct(devices), _ -> {}, 0);
     }
 
     static List<Device> distinct(List<Device> devices) {
@@ -68,7 +73,22 @@ public final class Judge {
      * @param listener is called on the profiling thread before each step, and at the end; what it throws ends the profile
      */
     public Judge withProgress(Consumer<? super Progress> listener) {
-        return new Judge(devices, Objects.requireNonNull(listener, "listener"));
+        return new Judge(devices, Objects.requireNonNull(listener, "listener"), rehearsalNanos);
+    }
+
+    /**
+     * {@return this judge with a rehearsal} Before it measures anything, it then runs each implementation on each device again
+     * and again at the operation's least size. Three warm-ups do not make the JVM compile the Java code around a launch, so
+     * without this a young process finds small sizes several times slower than they will be.
+     *
+     * @param each how long to run each; a tenth of a second is enough, and zero means no rehearsal
+     * @throws IllegalArgumentException if it is negative
+     */
+    public Judge withRehearsal(Duration each) {
+        if (each.isNegative()) {
+            throw new IllegalArgumentException("A rehearsal cannot take " + each);
+        }
+        return new Judge(devices, listener, TimeUnit.NANOSECONDS.convert(each));
     }
 
     /**
@@ -87,7 +107,7 @@ public final class Judge {
             if (hashes.put(operation.toString(), operation.codeHash()) != null) {
                 throw new IllegalArgumentException("Two operations are " + operation);
             }
-            steps += operation.sizes().size();
+            steps += operation.sizes().size() + (rehearsalNanos > 0 ? 1 : 0);
         }
         List<ModeOverride> overrides = new ArrayList<>();
         try {
@@ -131,6 +151,12 @@ public final class Judge {
         }
 
         ProfileReport run(List<Operation> operations, Map<String, String> hashes) {
+            if (rehearsalNanos > 0) {
+                for (Operation operation : operations) {
+                    step("warming up " + operation);
+                    Rehearsal.run(operation, devices, rehearsalNanos);
+                }
+            }
             List<Link> links = new ArrayList<>();
             for (Device device : devices) {
                 step("copies to and from " + device.name());

@@ -10,8 +10,11 @@ import dev.gatun.FloatArray;
 import dev.gatun.TestDevices;
 import dev.gatun.compile.ProcessMode;
 import dev.gatun.compile.StatisticsCollector;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -72,6 +75,35 @@ class JudgeTest {
             assertEquals(4, steps.getLast().total());
             assertEquals(0, other.memoryUsage().used());
         }
+    }
+
+    @Test
+    void aRehearsalComesFirstAtTheLeastSizeAndLeavesNoTrace() {
+        List<String> steps = new ArrayList<>();
+        Set<String> rehearsed = new HashSet<>();
+        Operation operation = Examples.scale()
+                .size(4)
+                .implementation("throws", (_, _) -> {
+                    throw new IllegalStateException("no");
+                })
+                .implementation("notes", (device, call) -> {
+                    if (steps.size() == 1) {
+                        rehearsed.add(call.extent(0) + " "
+                                + call.get(1, FloatArray.class).get(0));
+                    }
+                    Examples.scaled(1).run(device, call);
+                })
+                .build();
+        Judge judge = Judge.on(List.of(jvm));
+        ProfileReport report = judge.withRehearsal(Duration.ofMillis(5))
+                .withProgress(progress -> steps.add(progress.done() + "/" + progress.total()))
+                .profile(List.of(operation));
+        assertEquals(Set.of("4 2.0"), rehearsed);
+        assertEquals("4/4", steps.getLast());
+        assertEquals(2, report.failures().size());
+        assertEquals(errors(judge.profile(List.of(operation))), errors(report));
+        assertEquals(0, jvm.memoryUsage().used());
+        assertThrows(IllegalArgumentException.class, () -> judge.withRehearsal(Duration.ofNanos(-1)));
     }
 
     @Test

@@ -123,6 +123,13 @@ enum PublicTypes implements ApiTypes {
     }
 
     @Override
+    public <D extends DeviceArray<?>> D wrapForCall(Object device, Class<D> type, Object javaArray) {
+        ArrayType<D> kind = ArrayType.of(type);
+        return kind.around(
+                (Device) device, launcherOf(device).allocator().wrapForCall(type, kind.element(), javaArray));
+    }
+
+    @Override
     public Groups groupsOf(Object grid) {
         return ((Grid) grid).groups();
     }

@@ -12,6 +12,7 @@ import dev.gatun.dispatch.Policy;
 import dev.gatun.dispatch.ProfileReport;
 import dev.gatun.dispatch.Route;
 import dev.gatun.dispatch.Router;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -92,7 +93,8 @@ final class RoutingReport {
                     .limit(gpu ? STEPS.size() : 1)
                     .map(RoutingReport::operation)
                     .toList();
-            ProfileReport profile = Judge.on(devices).profile(operations);
+            ProfileReport profile =
+                    Judge.on(devices).withRehearsal(Duration.ofMillis(100)).profile(operations);
             Policy policy = Policy.of(Criterion.FASTEST);
             RoutingReport report = new RoutingReport(host, device, Router.of(devices, profile, policy));
             System.out.printf("Routing between %s and %s: best times in us%n", host.name(), name);

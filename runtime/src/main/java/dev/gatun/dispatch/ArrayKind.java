@@ -11,7 +11,6 @@ import dev.gatun.HalfArray;
 import dev.gatun.IntArray;
 import dev.gatun.LongArray;
 import dev.gatun.ShortArray;
-import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 
 /** What moving and judging need to know of each class of device array. Java arrays of 16-bit floats hold their bits. */
@@ -64,17 +63,6 @@ enum ArrayKind {
             case LONGS -> device.longs(length);
             case FLOATS -> device.floats(length);
             case DOUBLES -> device.doubles(length);
-        };
-    }
-
-    MemorySegment segment(Object array) {
-        return switch (this) {
-            case BYTES -> MemorySegment.ofArray((byte[]) array);
-            case SHORTS, HALVES, BFLOAT16S -> MemorySegment.ofArray((short[]) array);
-            case INTS -> MemorySegment.ofArray((int[]) array);
-            case LONGS -> MemorySegment.ofArray((long[]) array);
-            case FLOATS -> MemorySegment.ofArray((float[]) array);
-            case DOUBLES -> MemorySegment.ofArray((double[]) array);
         };
     }
 

@@ -79,7 +79,8 @@ public final class Judge {
     /**
      * {@return this judge with a rehearsal} Before it measures anything, it then runs each implementation on each device again
      * and again at the operation's least size. Three warm-ups do not make the JVM compile the Java code around a launch, so
-     * without this a young process finds small sizes several times slower than they will be.
+     * without this a young process finds small sizes several times slower than they will be. Each measurement also
+     * follows up to 5 ms of such runs, which wake the lanes of a CPU.
      *
      * @param each how long to run each; a tenth of a second is enough, and zero means no rehearsal
      * @throws IllegalArgumentException if it is negative
@@ -204,6 +205,7 @@ public final class Judge {
                         Arguments resident = loan.arguments();
                         way.code().run(device, resident);
                         double error = largestError(operation, resident, expected);
+                        Rehearsal.wake(way, device, loan, rehearsalNanos);
                         double median = median(loan::restore, () -> way.code().run(device, resident), WARM_UPS - 1);
                         measurements.add(new Measurement(
                                 name, type, size, device.name(), way.name(), operation.codeHash(way), median, error));

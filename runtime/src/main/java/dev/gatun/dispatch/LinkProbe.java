@@ -16,6 +16,8 @@ final class LinkProbe {
     private static final long WARM_UP_NANOS = 150_000_000;
 
     private static final int MOST_WARM_UPS = 20_000;
+    private static final int SPREAD_ITEMS = 1 << 20;
+    private static final long SPREAD_NANOS = 400_000_000;
 
     private LinkProbe() {}
 
@@ -42,10 +44,17 @@ final class LinkProbe {
                 lend(updated, call, device);
             }
         }
+        // Only a longer launch recruits lanes, whose cold code would make a CPU look slow where it competes with a GPU.
+        try (IntArray spread = device.ints(SPREAD_ITEMS)) {
+            long start = System.nanoTime();
+            for (int run = 0; run < MOST_WARM_UPS && System.nanoTime() - start < SPREAD_NANOS; run++) {
+                count(device, spread);
+            }
+        }
     }
 
     private static void count(Device device, IntArray array) {
-        device.forEach(1, i -> array.set(i, array.get(i) + 1));
+        device.forEach(array.length(), i -> array.set(i, array.get(i) + 1));
     }
 
     /** A null home is Java's heap. */

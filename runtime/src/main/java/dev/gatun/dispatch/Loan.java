@@ -50,7 +50,7 @@ final class Loan implements AutoCloseable {
             return lent[first];
         }
         DeviceArray<?> array = isWrapped(k)
-                ? device.wrap(kind.deviceType, kind.segment(value))
+                ? Bridge.types(device).wrapForCall(device, kind.deviceType, value)
                 : kind.allocate(device, ArrayKind.length(value));
         made[k] = array;
         if (!isWrapped(k) && isUsed(parameters, call, k, false)) {

@@ -9,7 +9,19 @@ import java.util.List;
 
 /** Runs an operation unmeasured, until the JVM has compiled the Java code that a call of it passes through. */
 final class Rehearsal {
+    /** Long enough for every lane of a CPU to have been woken, which can take longer than all ten runs of a short call. */
+    private static final long WAKING_NANOS = 5_000_000;
+
     private Rehearsal() {}
+
+    /** Runs an implementation for a moment just before it is timed, unless there is no rehearsal. */
+    static void wake(Operation.Way way, Device device, Loan loan, long nanosEach) {
+        long nanos = Math.min(nanosEach, WAKING_NANOS);
+        for (long start = System.nanoTime(); System.nanoTime() - start < nanos; ) {
+            loan.restore();
+            way.code().run(device, loan.arguments());
+        }
+    }
 
     static void run(Operation operation, List<Device> devices, long nanosEach) {
         long[] least = Collections.min(

@@ -42,6 +42,9 @@ public final class Allocation extends Resource {
 
     private @Nullable Resource lender;
 
+    /** Whether the inventory and the collector watch it. A slice needs neither, nor does a Java array wrapped for one call. */
+    private boolean watched;
+
     /** Null before the host's first access, after closing, in a slice, and for memory that the host cannot address. */
     private @Nullable MemorySegment view;
 
@@ -70,13 +73,19 @@ public final class Allocation extends Resource {
         this.owner = parentsOwner;
     }
 
-    /** Sees to it that a root is closed when its public object is unreachable. Returns null for a slice. */
+    /** Sees to it that a root is closed when its public object is unreachable. Returns null if it needs no closing. */
     public Cleaner.@Nullable Cleanable closeWith(Object publicObject) {
-        if (parent != null) {
+        if (!watched) {
             return null;
         }
         owner = new PhantomReference<>(publicObject, null);
         return Cleanup.closeWhenUnreachable(publicObject, this);
+    }
+
+    /** Has the device close it at the latest. */
+    void enlist() {
+        watched = true;
+        inventory.add(this);
     }
 
     /** The slice keeps this array's public object reachable. */
@@ -248,7 +257,7 @@ public final class Allocation extends Resource {
 
     @Override
     public void close() {
-        if (parent != null) {
+        if (!watched) {
             super.close();
         } else if (!isClosed()) {
             inventory.beforeClosing(this);
@@ -267,7 +276,7 @@ public final class Allocation extends Resource {
 
     @Override
     protected void dispose() {
-        if (parent != null) {
+        if (!watched) {
             return;
         }
         try {

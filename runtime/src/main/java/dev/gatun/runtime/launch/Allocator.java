@@ -6,6 +6,7 @@ import dev.gatun.jit.ir.Element;
 import dev.gatun.runtime.backend.Backend;
 import dev.gatun.runtime.backend.Buffer;
 import dev.gatun.runtime.backend.HostMemory;
+import dev.gatun.runtime.backend.JavaArrays;
 import dev.gatun.runtime.memory.Block;
 import dev.gatun.runtime.memory.MemoryPool;
 import dev.gatun.runtime.stream.Stream;
@@ -126,7 +127,7 @@ public final class Allocator {
             if (lender != null) {
                 allocation.keep(lender);
             }
-            inventory.add(allocation);
+            allocation.enlist();
             return allocation;
         } finally {
             device.endUse();
@@ -157,9 +158,16 @@ public final class Allocator {
         inventory.pool().trim();
     }
 
+    /** Wraps a whole Java array for one blocking call. It has nothing to free, so it is spared all that sees to that. */
+    public Allocation wrapForCall(Class<?> type, Element element, Object javaArray) {
+        MemorySegment segment = JavaArrays.segment(javaArray);
+        return new Allocation(
+                inventory, new SegmentBuffer(segment), null, type, element, segment.byteSize() / element.bytes());
+    }
+
     private Allocation add(Buffer buffer, @Nullable Block block, Class<?> type, Element element, long length) {
         Allocation allocation = new Allocation(inventory, buffer, block, type, element, length);
-        inventory.add(allocation);
+        allocation.enlist();
         return allocation;
     }
 

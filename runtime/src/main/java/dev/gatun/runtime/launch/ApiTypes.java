@@ -30,6 +30,9 @@ public interface ApiTypes extends GroupItem.Caller {
 
     Groups groupsOf(Object grid);
 
+    /** See {@link Allocator#wrapForCall}. The Java array has the type's elements. */
+    <D extends DeviceArray<?>> D wrapForCall(Object device, Class<D> type, Object javaArray);
+
     /** An array of a public type over memory that a resource owns. The array holds a use of that for its own life. */
     <D extends DeviceArray<?>> D borrow(Object device, Class<D> type, long address, long bytes, Resource lender);
 }

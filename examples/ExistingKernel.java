@@ -3,9 +3,9 @@ import dev.gatun.DeviceException;
 import dev.gatun.DeviceStream;
 import dev.gatun.FloatArray;
 import dev.gatun.Grid;
+import dev.gatun.bind.SharedBytes;
 import dev.gatun.cuda.CudaDevice;
 import dev.gatun.cuda.CudaModule;
-import dev.gatun.cuda.SharedBytes;
 import java.io.IOException;
 import java.nio.file.Path;
 

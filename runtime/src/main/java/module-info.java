@@ -8,6 +8,7 @@ module dev.gatun.runtime {
     requires static org.jspecify;
 
     exports dev.gatun;
+    exports dev.gatun.bind;
     exports dev.gatun.compile;
     exports dev.gatun.cuda;
     exports dev.gatun.tune;

@@ -31,6 +31,7 @@ class ArchitectureTest {
     private static final String CLI = "dev.gatun.cli..";
     private static final String[] RUNTIME = {
         "dev.gatun",
+        "dev.gatun.bind",
         "dev.gatun.compile",
         "dev.gatun.cuda",
         "dev.gatun.tune",

@@ -4,8 +4,8 @@ import dev.gatun.Device;
 import dev.gatun.DeviceArray;
 import dev.gatun.DeviceStream;
 import dev.gatun.LaunchTarget;
+import dev.gatun.runtime.cuda.CudaGpu;
 import dev.gatun.runtime.cuda.ForeignModule;
-import dev.gatun.runtime.cuda.Gpu;
 import dev.gatun.runtime.cuda.RuntimeCompiler;
 import dev.gatun.runtime.image.ModuleImage;
 import dev.gatun.runtime.image.SourceText;
@@ -29,9 +29,9 @@ import java.util.function.Consumer;
  * if the driver reports an error, and {@link dev.gatun.DeviceLostException} after a sticky one.
  */
 public final class CudaDevice {
-    private final Gpu gpu;
+    private final CudaGpu gpu;
 
-    private CudaDevice(Gpu gpu) {
+    private CudaDevice(CudaGpu gpu) {
         this.gpu = gpu;
     }
 
@@ -42,7 +42,7 @@ public final class CudaDevice {
      * @throws IllegalArgumentException if the device is of another kind
      */
     public static CudaDevice of(Device device) {
-        return new CudaDevice(new Gpu(Objects.requireNonNull(device, "device")));
+        return new CudaDevice(new CudaGpu(Objects.requireNonNull(device, "device")));
     }
 
     /** {@return why {@link #compile} cannot work on this machine, or nothing if NVRTC is installed} */

@@ -2,8 +2,8 @@ package dev.gatun.cuda;
 
 import dev.gatun.Grid;
 import dev.gatun.LaunchTarget;
+import dev.gatun.runtime.cuda.CudaGpu;
 import dev.gatun.runtime.cuda.ForeignFunction;
-import dev.gatun.runtime.cuda.Gpu;
 import dev.gatun.runtime.stub.UntypedCalls;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -49,10 +49,10 @@ public final class CudaFunction {
     }
 
     private final ForeignFunction function;
-    private final Gpu gpu;
+    private final CudaGpu gpu;
     private final UntypedCalls calls;
 
-    CudaFunction(ForeignFunction function, Gpu gpu) {
+    CudaFunction(ForeignFunction function, CudaGpu gpu) {
         this.function = function;
         this.gpu = gpu;
         this.calls = new UntypedCalls(function);

@@ -74,7 +74,7 @@ public final class CudaModule implements AutoCloseable {
      * @throws IllegalStateException if this module is closed
      */
     public <T> T bind(Class<T> type) {
-        return Binder.bind(module, type);
+        return Binder.bind(module::find, type);
     }
 
     /**

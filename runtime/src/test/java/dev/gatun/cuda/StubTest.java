@@ -19,6 +19,8 @@ import dev.gatun.Grid;
 import dev.gatun.IntArray;
 import dev.gatun.LaunchTarget;
 import dev.gatun.Recording;
+import dev.gatun.bind.KernelName;
+import dev.gatun.bind.SharedBytes;
 import dev.gatun.cuda.Fixtures.Float2;
 import dev.gatun.cuda.Fixtures.Particle;
 import dev.gatun.cuda.Fixtures.Saxpy;

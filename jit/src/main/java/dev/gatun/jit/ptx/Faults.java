@@ -1,6 +1,7 @@
 package dev.gatun.jit.ptx;
 
 import dev.gatun.jit.ir.FaultRecord;
+import dev.gatun.jit.ir.GpuBlock;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Type;
 import java.util.List;
@@ -24,12 +25,10 @@ final class Faults {
         out.append(label).append(":\n");
         String claimed = text.fresh(Type.I32);
         String late = text.fresh(Type.BOOL);
-        Text.line(
-                out,
-                "atom.global.exch.b32 " + claimed + ", [" + text.word(out, Type.I64, PtxEmitter.CLAIM_WORD) + "], 1");
+        Text.line(out, "atom.global.exch.b32 " + claimed + ", [" + text.word(out, Type.I64, GpuBlock.CLAIM) + "], 1");
         Text.line(out, "setp.ne.s32 " + late + ", " + claimed + ", 0");
         Text.line(out, "@" + late + " ret");
-        String record = text.word(out, Type.I64, PtxEmitter.RECORD_WORD);
+        String record = text.word(out, Type.I64, GpuBlock.RECORD);
         int offset = 0;
         for (Node value : values) {
             Type type = value.type();
@@ -42,7 +41,7 @@ final class Faults {
             offset += Long.BYTES;
             Text.line(out, "st.global." + Text.name(type) + " [" + record + "+" + offset + "], " + stored);
         }
-        String ticket = text.word(out, Type.I64, PtxEmitter.TICKET_WORD);
+        String ticket = text.word(out, Type.I64, GpuBlock.TICKET);
         Text.line(out, "st.global.u64 [" + record + "+" + Long.BYTES * FaultRecord.WORDS + "], " + ticket);
         // The host may look while the kernel runs, and takes the site to mean that the rest is there.
         Text.line(out, "membar.sys");
@@ -52,18 +51,18 @@ final class Faults {
 
     /** The load is cached, since it only has to see what earlier kernels did. */
     void skipAfterFault() {
-        String ticket = text.word(text.body, Type.I64, PtxEmitter.TICKET_WORD);
+        String ticket = text.word(text.body, Type.I64, GpuBlock.TICKET);
         String queued =
                 text.compute(Type.BOOL, "setp.ne.s64", text.compute(Type.I64, "and.b64", ticket + ", 1") + ", 0");
         String claimed = text.compute(Type.I32, "mov.s32", "0");
-        text.add("@" + queued + " ld.global.ca.u32 " + claimed + ", ["
-                + text.word(text.body, Type.I64, PtxEmitter.CLAIM_WORD) + "]");
+        text.add("@" + queued + " ld.global.ca.u32 " + claimed + ", [" + text.word(text.body, Type.I64, GpuBlock.CLAIM)
+                + "]");
         text.add("@" + text.compute(Type.BOOL, "setp.ne.s32", claimed + ", 0") + " ret");
     }
 
     /** Writes {@link Op#FAULTED}. */
     void watch(Node node) {
-        String claim = text.word(text.body, Type.I64, PtxEmitter.CLAIM_WORD);
+        String claim = text.word(text.body, Type.I64, GpuBlock.CLAIM);
         String claimed = text.compute(Type.I32, "ld.volatile.global.u32", "[" + claim + "]");
         text.add("setp.ne.s32 " + text.of(node) + ", " + claimed + ", 0");
     }

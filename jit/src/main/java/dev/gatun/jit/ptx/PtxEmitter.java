@@ -3,6 +3,7 @@ package dev.gatun.jit.ptx;
 import dev.gatun.jit.ir.Block;
 import dev.gatun.jit.ir.Edge;
 import dev.gatun.jit.ir.Function;
+import dev.gatun.jit.ir.GpuBlock;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Position;
 import dev.gatun.jit.ir.Space;
@@ -18,22 +19,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes a function as a PTX kernel in which each thread runs one item.
  *
- * <p>The kernel's one parameter is a block of 8-byte words: the constants of this class say what the first ones hold,
- * and the function's slots follow. Over a range, a thread's item is the origin plus its place in the grid, and a thread
+ * <p>The kernel's one parameter is a {@link GpuBlock}. Over a range, a thread's item is the origin plus its place in the grid, and a thread
  * whose item is past an extent does nothing. A group is a block of one dimension, whatever its own shape, and its shared
  * memory is the launch's dynamic shared memory.
  */
 public final class PtxEmitter {
-    public static final int CLAIM_WORD = 0;
-    public static final int RECORD_WORD = 1;
-    public static final int ORIGIN_WORD = 2;
-    /**
-     * A number that a fault writes after the {@link FaultRecord}, to say which launch it was in. If its lowest bit is set, the
-     * kernel does nothing when the claim word is set already.
-     */
-    public static final int TICKET_WORD = 5;
-
-    public static final int FIRST_SLOT_WORD = 6;
 
     /** A module has labels that start like this if, and only if, its kernel can fault. */
     public static final String FAULT_LABEL = "\n$fault";
@@ -126,10 +116,10 @@ public final class PtxEmitter {
         String thread =
                 text.compute(type, "cvt" + unsigned + ".u32", text.compute(Type.I32, "mov.u32", "%tid." + axis));
         String offset = text.compute(
-                type, "add" + unsigned, thread + ", " + text.word(text.body, type, ORIGIN_WORD + dimension));
+                type, "add" + unsigned, thread + ", " + text.word(text.body, type, GpuBlock.ORIGIN + dimension));
         String index =
                 text.compute(type, type.isWide() ? "mad.wide.u32" : "mad.lo.u32", group + ", " + size + ", " + offset);
-        String extent = text.word(text.body, type, FIRST_SLOT_WORD + dimension);
+        String extent = text.word(text.body, type, GpuBlock.FIRST_SLOT + dimension);
         text.add("@" + text.compute(Type.BOOL, "setp.hs" + unsigned, index + ", " + extent) + " ret");
         text.coordinates.add(index);
     }

@@ -1,5 +1,6 @@
 package dev.gatun.jit.ptx;
 
+import dev.gatun.jit.ir.GpuBlock;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Setting;
@@ -28,7 +29,7 @@ final class Text {
     private final Setting setting;
     private final Map<Node, String> registers = new HashMap<>();
     private final Map<Type, Integer> counts = new EnumMap<>(Type.class);
-    private int words = PtxEmitter.FIRST_SLOT_WORD + Space.EXTENT_SLOTS;
+    private int words = GpuBlock.FIRST_SLOT + Space.EXTENT_SLOTS;
     private int labels;
 
     /** The oldest that drivers from CUDA 12.0 on support, until an instruction needs more. */
@@ -64,14 +65,13 @@ final class Text {
         int number = (int) value.immediate();
         if (value.op() == Op.INDEX) return coordinates.get(number);
         boolean slot = value.op() == Op.SLOT || value.op() == Op.ADDRESS;
-        String register = slot ? word(prologue, type, PtxEmitter.FIRST_SLOT_WORD + number) : fresh(type);
+        String register = slot ? word(prologue, type, GpuBlock.FIRST_SLOT + number) : fresh(type);
         switch (value.op()) {
             case CONST -> move(prologue, type, register, literal(type, value.immediate()));
             case TABLE -> line(prologue, "mov.u64 " + register + ", table" + number);
             case GROUP -> {
                 line(prologue, "mov.u32 " + register + ", %ctaid." + "xyz".charAt(number));
-                // Only y and z have a limit below an int's, and so a tile that does not start at 0.
-                if (number > 0) update("add.s32", register, word(prologue, type, PtxEmitter.ORIGIN_WORD + number));
+                update("add.s32", register, word(prologue, type, GpuBlock.ORIGIN + number));
             }
             case LOCAL -> {
                 line(prologue, "mov.u32 " + register + ", %tid.x");

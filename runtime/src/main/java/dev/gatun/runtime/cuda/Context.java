@@ -1,29 +1,25 @@
 package dev.gatun.runtime.cuda;
 
 import dev.gatun.bindings.cuda.Cuda;
+import dev.gatun.jit.ir.Function;
+import dev.gatun.runtime.gpu.GpuCode;
+import dev.gatun.runtime.gpu.GpuContext;
+import dev.gatun.runtime.gpu.GpuEvent;
+import dev.gatun.runtime.gpu.GpuStream;
 import dev.gatun.runtime.threads.Log;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 
 /**
  * The driver's calls on one GPU's primary context, which other CUDA libraries in the process share.
  *
  * <p>The current context belongs to the OS thread, and a virtual thread changes its carrier whenever it parks. So each
  * call comes directly after {@link #enter}, with its arguments ready beforehand.
- *
- * <p>Methods that give something back log a failure and do not throw: after a sticky error, a device must still close.
  */
-final class Context {
-    /** A virtual thread polls this long, which covers a small kernel, before it gives up its carrier. */
-    private static final long POLL_NANOS = 40_000;
-
-    /** It then parks for this fraction of its wait so far, which bounds the share of time lost by oversleeping. */
-    private static final int PARK_DIVISOR = 16;
-
-    private static final long MAX_PARK_NANOS = 1_000_000;
+final class Context implements GpuContext {
     private static final int JIT_LOG_BYTES = 16 << 10;
 
     private final int device;
@@ -49,15 +45,16 @@ final class Context {
         return handle;
     }
 
-    void release() {
+    @Override
+    public void release() {
         int result = Cuda.cuDevicePrimaryCtxRelease_v2(device);
         if (!Errors.isSticky(result)) {
             warn("cuDevicePrimaryCtxRelease", result);
         }
     }
 
-    /** Returns 0 if the device is out of memory. The size is positive, and the result is aligned to 256 bytes. */
-    long tryAllocate(long bytes) {
+    @Override
+    public long tryAllocate(long bytes) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(ValueLayout.JAVA_LONG);
             enter();
@@ -70,14 +67,15 @@ final class Context {
         }
     }
 
-    void free(long address) {
+    @Override
+    public void free(long address) {
         if (tryEnter()) {
             warn("cuMemFree", Cuda.cuMemFree_v2(address));
         }
     }
 
-    /** Returns pinned memory with any content. With unified addressing, kernels reach it at the same address. */
-    MemorySegment allocatePinned(long bytes) {
+    @Override
+    public MemorySegment allocatePinned(long bytes) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(ValueLayout.ADDRESS);
             enter();
@@ -86,47 +84,47 @@ final class Context {
         }
     }
 
-    void freePinned(MemorySegment memory) {
+    @Override
+    public void freePinned(MemorySegment memory) {
         if (tryEnter()) {
             warn("cuMemFreeHost", Cuda.cuMemFreeHost(memory));
         }
     }
 
-    /** Returns a stream that does not wait for the default stream, which belongs to other libraries. */
-    MemorySegment createStream() {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment out = arena.allocate(ValueLayout.ADDRESS);
-            int flags = Cuda.CU_STREAM_NON_BLOCKING();
-            enter();
-            Driver.check("cuStreamCreate", Cuda.cuStreamCreate(out, flags));
-            return out.get(ValueLayout.ADDRESS, 0);
-        }
+    @Override
+    public GpuStream newStream() {
+        return new CudaStream(this);
     }
 
-    /** Waits for the stream's work first, so that the memory which that uses can be freed afterwards. */
-    void destroyStream(MemorySegment stream) {
-        if (tryEnter()) {
-            warn("cuStreamSynchronize", Cuda.cuStreamSynchronize(stream));
-        }
-        if (tryEnter()) {
-            warn("cuStreamDestroy", Cuda.cuStreamDestroy_v2(stream));
-        }
+    @Override
+    public GpuEvent newEvent(boolean timed) {
+        return new CudaEvent(this, timed);
     }
 
-    MemorySegment createEvent(boolean timed) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment out = arena.allocate(ValueLayout.ADDRESS);
-            int flags = timed ? Cuda.CU_EVENT_DEFAULT() : Cuda.CU_EVENT_DISABLE_TIMING();
-            enter();
-            Driver.check("cuEventCreate", Cuda.cuEventCreate(out, flags));
-            return out.get(ValueLayout.ADDRESS, 0);
-        }
+    @Override
+    public GpuCode build(Function function) {
+        return new CudaCode(this, Artifact.compile(this, function), 0);
     }
 
-    void destroyEvent(MemorySegment event) {
-        if (tryEnter()) {
-            warn("cuEventDestroy", Cuda.cuEventDestroy_v2(event));
-        }
+    @Override
+    public boolean isKin(GpuContext other) {
+        return other instanceof Context;
+    }
+
+    /** With unified addressing, the driver finds each end's context and its way between them. */
+    @Override
+    public boolean reaches(GpuContext other) {
+        return isKin(other);
+    }
+
+    @Override
+    public boolean hasGraphs() {
+        return true;
+    }
+
+    @Override
+    public Graph capture(Consumer<GpuStream> work) {
+        return CudaGraph.capture(this, work);
     }
 
     /** Loads a cubin, or compiles and loads PTX. A failure's message has the compiler's log. */
@@ -176,108 +174,6 @@ final class Context {
     void unloadModule(MemorySegment module) {
         if (tryEnter()) {
             warn("cuModuleUnload", Cuda.cuModuleUnload(module));
-        }
-    }
-
-    void queueZeroFill(long address, long bytes, MemorySegment stream) {
-        enter();
-        Driver.check("cuMemsetD8Async", Cuda.cuMemsetD8Async(address, (byte) 0, bytes, stream));
-    }
-
-    /** Each address is of device or pinned memory; the driver tells which. */
-    void queueCopy(long target, long source, long bytes, MemorySegment stream) {
-        enter();
-        Driver.check("cuMemcpyAsync", Cuda.cuMemcpyAsync(target, source, bytes, stream));
-    }
-
-    /** The driver has read the parameters when this returns. */
-    void queueKernel(
-            MemorySegment function, Tiling tiling, int sharedBytes, MemorySegment parameters, MemorySegment stream) {
-        int gridX = tiling.blocks(0);
-        int gridY = tiling.blocks(1);
-        int gridZ = tiling.blocks(2);
-        int blockX = tiling.threads(0);
-        int blockY = tiling.threads(1);
-        int blockZ = tiling.threads(2);
-        MemorySegment extra = MemorySegment.NULL;
-        enter();
-        Driver.check(
-                "cuLaunchKernel",
-                Cuda.cuLaunchKernel(
-                        function, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, stream, parameters, extra));
-    }
-
-    void queueEvent(MemorySegment event, MemorySegment stream) {
-        enter();
-        Driver.check("cuEventRecord", Cuda.cuEventRecord(event, stream));
-    }
-
-    /** The event may be of another context. */
-    void queueWait(MemorySegment event, MemorySegment stream) {
-        enter();
-        Driver.check("cuStreamWaitEvent", Cuda.cuStreamWaitEvent(stream, event, 0));
-    }
-
-    boolean hasPassed(MemorySegment event) {
-        enter();
-        int result = Cuda.cuEventQuery(event);
-        if (result == Cuda.CUDA_ERROR_NOT_READY()) {
-            return false;
-        }
-        Driver.check("cuEventQuery", result);
-        return true;
-    }
-
-    /** Both events are timed, and have passed. */
-    float millisBetween(MemorySegment start, MemorySegment end) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment out = arena.allocate(ValueLayout.JAVA_FLOAT);
-            enter();
-            Driver.check("cuEventElapsedTime", Cuda.cuEventElapsedTime(out, start, end));
-            return out.get(ValueLayout.JAVA_FLOAT, 0);
-        }
-    }
-
-    void awaitStream(MemorySegment stream) {
-        if (Thread.currentThread().isVirtual()) {
-            poll(stream, false);
-        } else {
-            enter();
-            Driver.check("cuStreamSynchronize", Cuda.cuStreamSynchronize(stream));
-        }
-    }
-
-    void awaitEvent(MemorySegment event) {
-        if (Thread.currentThread().isVirtual()) {
-            poll(event, true);
-        } else {
-            enter();
-            Driver.check("cuEventSynchronize", Cuda.cuEventSynchronize(event));
-        }
-    }
-
-    /** Waits without holding a carrier, as a blocking downcall would. An interrupt stays set. */
-    private void poll(MemorySegment awaited, boolean isEvent) {
-        long start = System.nanoTime();
-        boolean interrupted = false;
-        try {
-            while (true) {
-                enter();
-                int result = isEvent ? Cuda.cuEventQuery(awaited) : Cuda.cuStreamQuery(awaited);
-                if (result != Cuda.CUDA_ERROR_NOT_READY()) {
-                    Driver.check(isEvent ? "cuEventQuery" : "cuStreamQuery", result);
-                    return;
-                }
-                long waited = System.nanoTime() - start;
-                if (waited > POLL_NANOS) {
-                    interrupted |= Thread.interrupted();
-                    LockSupport.parkNanos(this, Math.min(waited / PARK_DIVISOR, MAX_PARK_NANOS));
-                }
-            }
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
         }
     }
 

@@ -1,14 +1,14 @@
 package dev.gatun.runtime.cuda;
 
 import dev.gatun.jit.ir.Function;
-import dev.gatun.runtime.backend.Code;
+import dev.gatun.runtime.gpu.GpuCode;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** A loaded kernel. One that moves 16 bytes at once has a second form, which is loaded if an array is ever not aligned. */
-final class CudaCode implements Code {
+final class CudaCode implements GpuCode {
     static final int USUAL_SHARED_BYTES = 48 << 10;
 
     private static final int ALIGNMENT = 16;
@@ -52,7 +52,13 @@ final class CudaCode implements Code {
         return Objects.requireNonNull(unaligned.get()).function();
     }
 
-    boolean canFault() {
+    @Override
+    public void prepare(long[] slots) {
+        function(slots);
+    }
+
+    @Override
+    public boolean canFault() {
         return canFault;
     }
 

@@ -59,7 +59,7 @@ public final class CudaProvider implements Provider {
 
     @Override
     public Backend open(int ordinal, LaneSettings lanes) {
-        return new CudaBackend(deviceName(ordinal), ordinal, lanes);
+        return CudaBackend.open(deviceName(ordinal), ordinal, lanes);
     }
 
     @Override

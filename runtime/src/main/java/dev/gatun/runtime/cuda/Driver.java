@@ -153,6 +153,15 @@ final class Driver {
         }
     }
 
+    /** As {@link #check}, for a query. */
+    static boolean isReady(String call, int result) {
+        if (result == Cuda.CUDA_ERROR_NOT_READY()) {
+            return false;
+        }
+        check(call, result);
+        return true;
+    }
+
     /** What {@link #check} throws. The detail, such as a compiler's log, may be empty. */
     static DeviceException exception(String call, int result, String detail) {
         Health health = Errors.isSticky(result) ? Health.ofCurrentContext() : null;

@@ -3,8 +3,10 @@ package dev.gatun.runtime.cuda;
 import dev.gatun.DeviceException;
 import dev.gatun.bindings.cuda.Cuda;
 import dev.gatun.runtime.backend.Groups;
+import dev.gatun.runtime.gpu.ForeignKernel;
 import dev.gatun.runtime.image.Parameter;
 import dev.gatun.runtime.image.Symbol;
+import dev.gatun.runtime.launch.Resource;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
@@ -12,7 +14,7 @@ import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel of a {@link ForeignModule}, which it keeps reachable. */
-public final class ForeignFunction {
+public final class ForeignFunction implements ForeignKernel {
     /** The limits of every GPU that CUDA 12 supports. */
     private static final int MOST_GROUPS_ALONG_Y_OR_Z = 65_535;
 
@@ -40,10 +42,12 @@ public final class ForeignFunction {
         allowedSharedBytes = attribute(Cuda.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES());
     }
 
+    @Override
     public Symbol symbol() {
         return symbol;
     }
 
+    @Override
     public List<Parameter> parameters() {
         if (parameters == null) {
             throw new DeviceException(
@@ -98,16 +102,18 @@ public final class ForeignFunction {
         return symbol.name() + " in " + module;
     }
 
-    ForeignModule module() {
-        return module;
+    @Override
+    public Resource use() {
+        return module.use();
     }
 
-    Gpu gpu() {
+    @Override
+    public CudaGpu gpu() {
         return module.gpu();
     }
 
-    /** Refuses what the driver would only call an invalid value. */
-    void check(Groups groups, int sharedBytes) {
+    @Override
+    public void check(Groups groups, int sharedBytes, MemorySegment arguments) {
         if (groups.size() > maxGroupSize || groups.sizeZ() > MOST_ITEMS_ALONG_Z) {
             throw new IllegalArgumentException("A group of " + groups.sizeX() + " x " + groups.sizeY() + " x "
                     + groups.sizeZ() + " items is too large for " + this + ": the limit is " + maxGroupSize + ", and "
@@ -120,8 +126,8 @@ public final class ForeignFunction {
         allowShared(sharedBytes);
     }
 
-    /** The caller holds a use of the module. The driver has read the arguments when this returns. */
-    void queue(Groups groups, int sharedBytes, MemorySegment arguments, MemorySegment stream) {
+    @Override
+    public void queue(Groups groups, int sharedBytes, MemorySegment arguments, MemorySegment stream) {
         MemorySegment extra = MemorySegment.NULL;
         gpu().context().enter();
         Driver.check(

@@ -50,7 +50,7 @@ public final class ForeignModule {
         }
     }
 
-    private final Gpu gpu;
+    private final CudaGpu gpu;
     private final String origin;
     private final Map<String, List<Parameter>> declared;
     private final Set<String> variables;
@@ -59,7 +59,7 @@ public final class ForeignModule {
     private final Set<String> kernels = new TreeSet<>();
     private final Map<String, ForeignFunction> functions = new ConcurrentHashMap<>();
 
-    private ForeignModule(Gpu gpu, ModuleImage image) {
+    private ForeignModule(CudaGpu gpu, ModuleImage image) {
         this.gpu = gpu;
         origin = image.origin();
         declared = image.kernels();
@@ -78,7 +78,7 @@ public final class ForeignModule {
         }
     }
 
-    public static ForeignModule load(Gpu gpu, ModuleImage image) {
+    public static ForeignModule load(CudaGpu gpu, ModuleImage image) {
         Trace.Compile event = Trace.compile();
         ForeignModule module = gpu.whileOpen(() -> new ForeignModule(gpu, image));
         if (event != null) {
@@ -87,7 +87,7 @@ public final class ForeignModule {
         return module;
     }
 
-    public Gpu gpu() {
+    public CudaGpu gpu() {
         return gpu;
     }
 

@@ -1,9 +1,8 @@
 package dev.gatun.runtime.stub;
 
-import dev.gatun.cuda.KernelName;
-import dev.gatun.cuda.SharedBytes;
-import dev.gatun.runtime.cuda.ForeignFunction;
-import dev.gatun.runtime.cuda.ForeignModule;
+import dev.gatun.bind.KernelName;
+import dev.gatun.bind.SharedBytes;
+import dev.gatun.runtime.gpu.ForeignKernel;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -11,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Implements interfaces over modules. An interface gets one class, whatever modules it is bound to. */
@@ -45,16 +45,20 @@ public final class Binder {
         }
     }
 
-    /** Checks every method against its kernel. */
-    public static <T> T bind(ForeignModule module, Class<T> type) {
+    /**
+     * Checks every method against its kernel.
+     *
+     * @param module gives the kernels that a name may mean, and throws {@link IllegalArgumentException} if there is none
+     */
+    public static <T> T bind(Function<String, List<? extends ForeignKernel>> module, Class<T> type) {
         Binder binder = BY_INTERFACE.get(type);
         Object[] sites = new Object[binder.methods.size()];
         for (int k = 0; k < sites.length; k++) {
             Method method = binder.methods.get(k);
             KernelName stated = method.getAnnotation(KernelName.class);
-            List<ForeignFunction> candidates;
+            List<? extends ForeignKernel> candidates;
             try {
-                candidates = module.find(stated == null ? method.getName() : stated.value());
+                candidates = module.apply(stated == null ? method.getName() : stated.value());
             } catch (IllegalArgumentException absent) {
                 throw new IllegalArgumentException(
                         binder.signatures.get(k) + " has no kernel: " + absent.getMessage(), absent);

@@ -14,7 +14,7 @@ import dev.gatun.LaunchTarget;
 import dev.gatun.Long2;
 import dev.gatun.LongArray;
 import dev.gatun.ShortArray;
-import dev.gatun.cuda.Aligned;
+import dev.gatun.bind.Aligned;
 import dev.gatun.runtime.image.Parameter;
 import dev.gatun.runtime.image.Parameter.Kind;
 import java.lang.foreign.MemorySegment;

@@ -2,10 +2,10 @@ package dev.gatun.runtime.stub;
 
 import dev.gatun.Grid;
 import dev.gatun.LaunchTarget;
-import dev.gatun.runtime.cuda.ForeignCall;
-import dev.gatun.runtime.cuda.ForeignCall.Pointer;
-import dev.gatun.runtime.cuda.ForeignCall.Site;
-import dev.gatun.runtime.cuda.ForeignFunction;
+import dev.gatun.runtime.gpu.ForeignCall;
+import dev.gatun.runtime.gpu.ForeignCall.Pointer;
+import dev.gatun.runtime.gpu.ForeignCall.Site;
+import dev.gatun.runtime.gpu.ForeignKernel;
 import dev.gatun.runtime.image.Parameter;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -93,10 +93,10 @@ final class Signature {
     }
 
     /** Chooses the one kernel that these arguments fit, or throws. */
-    Site site(List<ForeignFunction> candidates) {
-        List<ForeignFunction> fitting = new ArrayList<>();
+    Site site(List<? extends ForeignKernel> candidates) {
+        List<ForeignKernel> fitting = new ArrayList<>();
         StringJoiner reasons = new StringJoiner(", nor ");
-        for (ForeignFunction candidate : candidates) {
+        for (ForeignKernel candidate : candidates) {
             String misfit = misfit(candidate.parameters());
             if (misfit == null) {
                 fitting.add(candidate);
@@ -113,7 +113,7 @@ final class Signature {
         }
         if (fitting.size() > 1) {
             throw new IllegalArgumentException(description + " matches several kernels: "
-                    + fitting.stream().map(ForeignFunction::symbol).toList() + ". Choose one with @KernelName.");
+                    + fitting.stream().map(ForeignKernel::symbol).toList() + ". Choose one with @KernelName.");
         }
         return new Site(fitting.getFirst(), offsets, bytes, pointers);
     }

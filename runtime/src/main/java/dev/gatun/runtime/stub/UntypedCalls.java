@@ -3,8 +3,8 @@ package dev.gatun.runtime.stub;
 import dev.gatun.DeviceArray;
 import dev.gatun.Grid;
 import dev.gatun.LaunchTarget;
-import dev.gatun.runtime.cuda.ForeignCall.Site;
-import dev.gatun.runtime.cuda.ForeignFunction;
+import dev.gatun.runtime.gpu.ForeignCall.Site;
+import dev.gatun.runtime.gpu.ForeignKernel;
 import dev.gatun.runtime.threads.Rethrow;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 public final class UntypedCalls {
     private record Prepared(Signature signature, Site site) {}
 
-    private final ForeignFunction function;
+    private final ForeignKernel function;
     private final Map<List<Class<?>>, Prepared> byTypes = new ConcurrentHashMap<>();
 
-    public UntypedCalls(ForeignFunction function) {
+    public UntypedCalls(ForeignKernel function) {
         this.function = function;
     }
 

@@ -1,4 +1,4 @@
-package dev.gatun.runtime.cuda;
+package dev.gatun.runtime.gpu;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ final class Staging {
         long used;
 
         @Nullable
-        MemorySegment event;
+        GpuEvent event;
 
         boolean eventQueued;
 
@@ -72,15 +72,15 @@ final class Staging {
         }
     }
 
-    private final Context context;
-    private final MemorySegment stream;
+    private final GpuContext context;
+    private final GpuStream stream;
     private final HostCopy copier;
     private Half current = new Half();
     private Half other = new Half();
     private @Nullable MemorySegment large;
 
     /** The caller owns the stream and the small memory. */
-    Staging(Context context, MemorySegment stream, MemorySegment small, HostCopy copier) {
+    Staging(GpuContext context, GpuStream stream, MemorySegment small, HostCopy copier) {
         this.copier = copier;
         this.context = context;
         this.stream = stream;
@@ -99,7 +99,7 @@ final class Staging {
 
     /** Waits for everything on the stream, and delivers the downloads. */
     void finish() {
-        context.awaitStream(stream);
+        stream.await();
         other.empty(copier);
         current.empty(copier);
     }
@@ -107,10 +107,10 @@ final class Staging {
     /** The stream must be idle. */
     void destroy() {
         if (current.event != null) {
-            context.destroyEvent(current.event);
+            current.event.destroy();
         }
         if (other.event != null) {
-            context.destroyEvent(other.event);
+            other.event.destroy();
         }
         if (large != null) {
             context.freePinned(large);
@@ -142,9 +142,9 @@ final class Staging {
             long pinned = current.memory.address() + current.used;
             if (toDevice) {
                 copier.copy(array, arrayOffset + done, current.memory, current.used, piece, true);
-                context.queueCopy(address + done, pinned, piece, stream);
+                stream.copy(address + done, pinned, piece);
             } else {
-                context.queueCopy(pinned, address + done, piece, stream);
+                stream.copy(pinned, address + done, piece);
                 current.expect(array, arrayOffset + done, piece);
             }
             current.used += (piece + PIECE_ALIGNMENT - 1) & -PIECE_ALIGNMENT;
@@ -155,14 +155,14 @@ final class Staging {
     private void swap() {
         Half full = current;
         if (full.event == null) {
-            full.event = context.createEvent(false);
+            full.event = context.newEvent(false);
         }
-        context.queueEvent(full.event, stream);
+        stream.record(full.event);
         full.eventQueued = true;
         current = other;
         other = full;
         if (current.eventQueued && current.event != null) {
-            context.awaitEvent(current.event);
+            current.event.await();
         }
         current.empty(copier);
     }

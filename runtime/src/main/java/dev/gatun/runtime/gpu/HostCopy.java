@@ -1,4 +1,4 @@
-package dev.gatun.runtime.cuda;
+package dev.gatun.runtime.gpu;
 
 import dev.gatun.runtime.backend.JavaArrays;
 import dev.gatun.runtime.lanes.Job;

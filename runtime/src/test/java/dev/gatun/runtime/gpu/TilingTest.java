@@ -1,4 +1,4 @@
-package dev.gatun.runtime.cuda;
+package dev.gatun.runtime.gpu;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;

@@ -1,4 +1,4 @@
-package dev.gatun.runtime.cuda;
+package dev.gatun.runtime.gpu;
 
 import dev.gatun.runtime.backend.Channel;
 import dev.gatun.runtime.backend.Code;
@@ -6,32 +6,31 @@ import dev.gatun.runtime.backend.JavaArrays;
 import dev.gatun.runtime.backend.Launch;
 import dev.gatun.runtime.backend.Scratch;
 import dev.gatun.runtime.backend.Step;
-import java.lang.foreign.MemorySegment;
 
 /** One blocking caller's stream, with its scratch memory and its staging of Java arrays. */
-final class CudaChannel implements Channel {
-    private final Context context;
+final class GpuChannel implements Channel {
+
     private final ChannelPool pool;
     private final Scratch scratch;
     private final KernelStream kernels;
-    private final MemorySegment stream;
+    private final GpuStream stream;
     private final Staging staging;
 
     /** Whether nothing is queued and no fault is recorded. Only then can another caller have this channel. */
     private boolean settled;
 
-    private CudaChannel(Context context, ChannelPool pool, Scratch scratch, KernelStream kernels) {
-        this.context = context;
+    private GpuChannel(GpuContext context, ChannelPool pool, Scratch scratch, KernelStream kernels) {
+
         this.pool = pool;
         this.scratch = scratch;
         this.kernels = kernels;
-        stream = kernels.handle();
+        stream = kernels.stream();
         staging = new Staging(context, stream, kernels.spare(), new HostCopy(pool.lanes()));
         settled = true;
     }
 
-    static CudaChannel create(Context context, ChannelPool pool, Scratch scratch) {
-        return new CudaChannel(context, pool, scratch, KernelStream.create(context, pool, Staging.SMALL_BYTES));
+    static GpuChannel create(GpuContext context, ChannelPool pool, Scratch scratch) {
+        return new GpuChannel(context, pool, scratch, KernelStream.create(context, pool, Staging.SMALL_BYTES));
     }
 
     @Override
@@ -41,7 +40,7 @@ final class CudaChannel implements Channel {
 
     void zeroFill(long address, long bytes) {
         settled = false;
-        context.queueZeroFill(address, bytes, stream);
+        stream.zeroFill(address, bytes);
     }
 
     @Override
@@ -67,13 +66,13 @@ final class CudaChannel implements Channel {
     /** Each address is of device or pinned memory. */
     void copy(long target, long source, long bytes) {
         settled = false;
-        context.queueCopy(target, source, bytes, stream);
+        stream.copy(target, source, bytes);
     }
 
     @Override
     public void launch(Code code, Launch launch) {
         settled = false;
-        kernels.launch((CudaCode) code, launch, 0, stream);
+        kernels.launch((GpuCode) code, launch, 0, stream);
     }
 
     @Override
@@ -91,8 +90,8 @@ final class CudaChannel implements Channel {
     /** Queues foreign work, and waits for it. */
     void run(Step.Foreign work) {
         settled = false;
-        work.issue(stream);
-        context.awaitStream(stream);
+        work.issue(stream.handle());
+        stream.await();
         settled = true;
     }
 

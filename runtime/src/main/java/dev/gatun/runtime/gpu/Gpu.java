@@ -1,10 +1,8 @@
-package dev.gatun.runtime.cuda;
+package dev.gatun.runtime.gpu;
 
 import dev.gatun.Device;
 import dev.gatun.DeviceArray;
-import dev.gatun.DeviceStream;
 import dev.gatun.LaunchTarget;
-import dev.gatun.bindings.cuda.Cuda;
 import dev.gatun.runtime.backend.Step;
 import dev.gatun.runtime.launch.ApiTypes;
 import dev.gatun.runtime.launch.Bridge;
@@ -14,80 +12,47 @@ import dev.gatun.runtime.launch.Order;
 import dev.gatun.runtime.launch.Pinned;
 import dev.gatun.runtime.launch.Sink;
 import dev.gatun.runtime.modes.ProcessScope;
-import dev.gatun.runtime.stream.Stream;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** An open {@code cuda:N} device as foreign code needs it. It keeps the device reachable. */
-public final class Gpu {
+/** An open GPU as foreign code needs it. It keeps the device reachable. */
+public class Gpu {
     private final Device device;
     private final ApiTypes types;
     private final Launcher launcher;
-    private final CudaBackend backend;
+    private final GpuBackend backend;
 
-    /** Throws if the device is of another kind. */
-    public Gpu(Device device) {
+    /**
+     * Throws if the device is of another kind.
+     *
+     * @param driver such as {@code CUDA}
+     * @param prefix of the names of its devices
+     */
+    protected Gpu(Device device, Class<? extends GpuBackend> kind, String driver, String prefix) {
         this.device = device;
         types = Bridge.types(device);
         launcher = types.launcherOf(device);
-        if (!(launcher.backend() instanceof CudaBackend cuda)) {
-            String absent = Device.unavailable().get("cuda");
-            throw new IllegalArgumentException("CUDA's own features need a device cuda:N, not " + device.name()
-                    + (absent == null ? "" : ". There is none here: " + absent));
+        if (!kind.isInstance(launcher.backend())) {
+            String absent = Device.unavailable().get(prefix);
+            throw new IllegalArgumentException(driver + "'s own features need a device " + prefix + ":N, not "
+                    + device.name() + (absent == null ? "" : ". There is none here: " + absent));
         }
-        backend = cuda;
+        backend = (GpuBackend) launcher.backend();
     }
 
     public Device device() {
         return device;
     }
 
-    public int attribute(int attribute) {
-        return whileOpen(() -> {
-            context().enter();
-            return Driver.attribute(backend.device(), attribute);
-        });
-    }
-
-    public int driverVersion() {
-        return whileOpen(() -> Queries.integer(context(), "cuDriverGetVersion", Cuda::cuDriverGetVersion));
-    }
-
-    /** The free bytes, and all bytes. */
-    public long[] memory() {
-        return whileOpen(() -> Queries.pair(context(), "cuMemGetInfo_v2", Cuda::cuMemGetInfo_v2));
-    }
-
-    public MemorySegment contextHandle() {
-        return whileOpen(() -> {
-            context().enter();
-            return context().handle();
-        });
-    }
-
-    public MemorySegment streamHandle(DeviceStream stream) {
-        if (sinkOf(stream) instanceof Stream live) {
-            return whileOpen(() -> {
-                context().enter();
-                return live.handle();
-            });
-        }
-        throw new IllegalStateException("A stream that makes a recording has no handle. Use CudaDevice.enqueue.");
-    }
-
-    public void inContext(Runnable work) {
-        whileOpen(() -> {
-            OnCarrier.run(context(), work);
-            return work;
-        });
+    protected final GpuBackend backend() {
+        return backend;
     }
 
     /** Holds the arrays until what the work queues has run. */
-    public void enqueue(LaunchTarget target, Consumer<MemorySegment> work, DeviceArray<?>[] arrays) {
+    protected final void enqueue(LaunchTarget target, Step.Foreign work, DeviceArray<?>[] arrays) {
         Sink sink = sinkOf(target);
         launcher.beginUse();
         try {
@@ -100,28 +65,15 @@ public final class Gpu {
                 discard(sink, order);
                 throw thrown;
             }
-            submit(sink, order, new Callback(context(), work));
+            submit(sink, order, work);
         } finally {
             launcher.endUse();
             Reference.reachabilityFence(target);
         }
     }
 
-    private record Callback(Context context, Consumer<MemorySegment> work) implements Step.Foreign {
-        @Override
-        public void issue(MemorySegment stream) {
-            OnCarrier.run(context, () -> work.accept(stream));
-        }
-
-        @Override
-        public Step.Foreign frozen() {
-            return this;
-        }
-    }
-
     /** Null for a blocking call. Throws if the target is not this device or one of its streams. */
-    @Nullable
-    Sink sinkOf(LaunchTarget target) {
+    protected final @Nullable Sink sinkOf(LaunchTarget target) {
         if (!device.equals(Objects.requireNonNull(target, "stream").device())) {
             throw new IllegalArgumentException("Work for " + device + " cannot go to " + target
                     + ", which is of another device. Each Device.open gives a device of its own.");
@@ -134,8 +86,8 @@ public final class Gpu {
         return order.hold(Objects.requireNonNull(types.allocationOf(array)), launcher.inventory(), name);
     }
 
-    /** Holds pinned memory, which every GPU reaches at the host's address, and returns that. */
-    static long hold(Order order, MemorySegment segment, String name) {
+    /** Holds pinned memory, which the GPU reaches at the host's address, and returns that. */
+    long hold(Order order, MemorySegment segment, String name) {
         if (segment.equals(MemorySegment.NULL)) {
             return 0;
         }
@@ -143,7 +95,7 @@ public final class Gpu {
         if (pinned != null) {
             order.hold(pinned);
         }
-        if (pinned == null || !(pinned.buffer() instanceof PinnedBuffer) || segment.isReadOnly()) {
+        if (pinned == null || !backend.reachesPinned(pinned.buffer()) || segment.isReadOnly()) {
             throw new IllegalArgumentException(
                     "A kernel cannot use " + name
                             + ": a segment must be writable, and come from a GPU's allocatePinned. Pass any other pointer as a long.");
@@ -175,7 +127,7 @@ public final class Gpu {
         }
     }
 
-    <T> T whileOpen(Supplier<T> work) {
+    public <T> T whileOpen(Supplier<T> work) {
         launcher.beginUse();
         try {
             return work.get();
@@ -185,15 +137,11 @@ public final class Gpu {
         }
     }
 
-    ApiTypes types() {
+    public ApiTypes types() {
         return types;
     }
 
-    Inventory inventory() {
+    public Inventory inventory() {
         return launcher.inventory();
-    }
-
-    Context context() {
-        return backend.context();
     }
 }

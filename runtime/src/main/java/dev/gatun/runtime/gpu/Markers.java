@@ -1,28 +1,27 @@
-package dev.gatun.runtime.cuda;
+package dev.gatun.runtime.gpu;
 
 import dev.gatun.runtime.backend.Marker;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** A device's CUDA events, as markers. Those that are released are used again, so that marking allocates nothing. */
-final class CudaMarkers {
+/** A device's events, as markers. Those that are released are used again, so that marking allocates nothing. */
+final class Markers {
     private static final int MOST_IDLE = 256;
 
-    private final Context context;
+    private final GpuContext context;
     private final ReentrantLock lock = new ReentrantLock();
     private final Deque<Event> idleTimed = new ArrayDeque<>();
     private final Deque<Event> idlePlain = new ArrayDeque<>();
 
-    CudaMarkers(Context context) {
+    Markers(GpuContext context) {
         this.context = context;
     }
 
     /** A marker after the work of a queue, of which {@code risks} kernels so far could fault. */
-    Marker record(CudaQueue queue, long risks, boolean timed) {
+    Marker record(GpuQueue queue, long risks, boolean timed) {
         Event event;
         lock.lock();
         try {
@@ -31,10 +30,10 @@ final class CudaMarkers {
             lock.unlock();
         }
         if (event == null) {
-            event = new Event(context.createEvent(timed), timed);
+            event = new Event(context.newEvent(timed), timed);
         }
         try {
-            context.queueEvent(event.handle, queue.handle());
+            queue.stream().record(event.handle);
         } catch (RuntimeException | Error e) {
             event.release();
             throw e;
@@ -45,28 +44,32 @@ final class CudaMarkers {
     }
 
     void close() {
-        idleTimed.forEach(event -> context.destroyEvent(event.handle));
-        idlePlain.forEach(event -> context.destroyEvent(event.handle));
+        idleTimed.forEach(event -> event.handle.destroy());
+        idlePlain.forEach(event -> event.handle.destroy());
     }
 
     final class Event implements Marker {
-        private final MemorySegment handle;
+        private final GpuEvent handle;
         private final boolean timed;
-        private @Nullable CudaQueue queue;
+        private @Nullable GpuQueue queue;
         private long risks;
 
-        private Event(MemorySegment handle, boolean timed) {
+        private Event(GpuEvent handle, boolean timed) {
             this.handle = handle;
             this.timed = timed;
         }
 
-        MemorySegment handle() {
+        boolean isKin(GpuContext other) {
+            return context.isKin(other);
+        }
+
+        GpuEvent handle() {
             return handle;
         }
 
         @Override
         public boolean isDone() {
-            boolean done = context.hasPassed(handle);
+            boolean done = handle.hasPassed();
             if (done) {
                 Objects.requireNonNull(queue).passed(risks);
             }
@@ -75,13 +78,13 @@ final class CudaMarkers {
 
         @Override
         public void await() {
-            context.awaitEvent(handle);
+            handle.await();
             Objects.requireNonNull(queue).passed(risks);
         }
 
         @Override
         public long nanosSince(Marker earlier) {
-            return Math.round(context.millisBetween(((Event) earlier).handle, handle) * 1e6);
+            return handle.nanosSince(((Event) earlier).handle);
         }
 
         @Override
@@ -97,7 +100,7 @@ final class CudaMarkers {
             } finally {
                 lock.unlock();
             }
-            context.destroyEvent(handle);
+            handle.destroy();
         }
     }
 }

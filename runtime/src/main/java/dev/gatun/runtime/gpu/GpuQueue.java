@@ -1,4 +1,4 @@
-package dev.gatun.runtime.cuda;
+package dev.gatun.runtime.gpu;
 
 import dev.gatun.jit.ir.FaultRecord;
 import dev.gatun.runtime.backend.Marker;
@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A queue on a CUDA stream.
+ * A queue on a driver's stream.
  *
  * <p>The queue is <em>at risk</em> while a kernel that has checks left has not been seen to end well. Work that is issued then
  * is <em>guarded</em>: a kernel skips itself after a fault, and a copy is made by one of the {@link CopyKernels}. Foreign work,
@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
  * Most kernels' checks are proven at launch, so most queues are never at risk.
  */
 @SuppressWarnings("NonAtomicVolatileUpdate") // One thread at a time issues.
-final class CudaQueue implements Queue {
-    private final Context context;
+final class GpuQueue implements Queue {
+    private final GpuContext context;
     private final KernelStream kernels;
-    private final CudaMarkers markers;
+    private final Markers markers;
     private final CopyKernels copies;
 
     /** How many kernels or graphs that can fault have been issued, and how many of those have ended. */
@@ -31,7 +31,7 @@ final class CudaQueue implements Queue {
     private final AtomicLong passed = new AtomicLong();
     private final Marker end = new End();
 
-    CudaQueue(Context context, KernelStream kernels, CudaMarkers markers, CopyKernels copies) {
+    GpuQueue(GpuContext context, KernelStream kernels, Markers markers, CopyKernels copies) {
         this.context = context;
         this.kernels = kernels;
         this.markers = markers;
@@ -43,7 +43,7 @@ final class CudaQueue implements Queue {
         if (isBlind(step) && !awaitSafety()) {
             return;
         }
-        queue(step, isAtRisk(), handle());
+        queue(step, isAtRisk(), stream());
         if (canFault(step)) {
             risks++;
         }
@@ -52,7 +52,10 @@ final class CudaQueue implements Queue {
     /** One graph, unless blind work follows a kernel that can fault. Then the host has to look in between. */
     @Override
     public Replay prepare(List<Step> steps) {
-        boolean guarded = steps.stream().anyMatch(CudaQueue::canFault);
+        if (!context.hasGraphs()) {
+            return Queue.super.prepare(steps);
+        }
+        boolean guarded = steps.stream().anyMatch(GpuQueue::canFault);
         Graphs graphs = new Graphs();
         try {
             int start = 0;
@@ -85,12 +88,12 @@ final class CudaQueue implements Queue {
 
     @Override
     public boolean canWaitFor(Marker marker) {
-        return marker instanceof CudaMarkers.Event;
+        return marker instanceof Markers.Event event && event.isKin(context);
     }
 
     @Override
     public void waitFor(Marker marker) {
-        context.queueWait(((CudaMarkers.Event) marker).handle(), handle());
+        stream().waitFor(((Markers.Event) marker).handle());
     }
 
     @Override
@@ -109,7 +112,11 @@ final class CudaQueue implements Queue {
 
     @Override
     public MemorySegment handle() {
-        return kernels.handle();
+        return stream().handle();
+    }
+
+    GpuStream stream() {
+        return kernels.stream();
     }
 
     @Override
@@ -128,31 +135,31 @@ final class CudaQueue implements Queue {
     /** Returns false if a kernel has faulted. */
     private boolean awaitSafety() {
         if (risks > passed.get()) {
-            context.awaitStream(handle());
+            stream().await();
             passed(risks);
         }
         return !kernels.hasFault();
     }
 
-    private void queue(Step step, boolean guarded, MemorySegment stream) {
+    private void queue(Step step, boolean guarded, GpuStream stream) {
         switch (step.kind()) {
             case KERNEL ->
-                kernels.launch((CudaCode) step.code(), step.launch(), KernelStream.tag(step.ticket(), guarded), stream);
+                kernels.launch((GpuCode) step.code(), step.launch(), KernelStream.tag(step.ticket(), guarded), stream);
             case COPY -> {
                 if (guarded && !step.isRemote()) {
                     copies.queue(step, kernels, stream);
                 } else {
-                    context.queueCopy(step.target(), step.source(), step.bytes(), stream);
+                    stream.copy(step.target(), step.source(), step.bytes());
                 }
             }
-            case ZERO -> context.queueZeroFill(step.target(), step.bytes(), stream);
-            case FOREIGN -> step.foreign().issue(stream);
+            case ZERO -> stream.zeroFill(step.target(), step.bytes());
+            case FOREIGN -> step.foreign().issue(stream.handle());
             case JAVA -> throw new IllegalArgumentException("a GPU cannot run plain Java");
         }
     }
 
     private static boolean canFault(Step step) {
-        return step.kind() == Step.Kind.KERNEL && ((CudaCode) step.code()).canFault();
+        return step.kind() == Step.Kind.KERNEL && ((GpuCode) step.code()).canFault();
     }
 
     private static boolean isBlind(Step step) {
@@ -164,7 +171,7 @@ final class CudaQueue implements Queue {
         @Override
         public void await() {
             long before = risks;
-            context.awaitStream(handle());
+            stream().await();
             passed(before);
         }
 
@@ -184,7 +191,7 @@ final class CudaQueue implements Queue {
 
     private final class Graphs implements Replay {
         /** A graph is blind if it has anything that would run after an earlier fault. */
-        private record Graph(MemorySegment handle, boolean blind, boolean risky) {}
+        private record Graph(GpuContext.Graph handle, boolean blind, boolean risky) {}
 
         private final List<Graph> parts = new ArrayList<>();
 
@@ -194,13 +201,12 @@ final class CudaQueue implements Queue {
                 blind |= isBlind(step) || !guarded;
                 // Loading a module is no work for a capture to see.
                 if (step.kind() == Step.Kind.KERNEL) {
-                    ((CudaCode) step.code()).function(step.launch().slots());
+                    ((GpuCode) step.code()).prepare(step.launch().slots());
                 } else if (step.kind() == Step.Kind.COPY && guarded) {
                     copies.load(step);
                 }
             }
-            MemorySegment graph =
-                    GraphCalls.capture(context, stream -> steps.forEach(step -> queue(step, guarded, stream)));
+            GpuContext.Graph graph = context.capture(stream -> steps.forEach(step -> queue(step, guarded, stream)));
             parts.add(new Graph(graph, blind, risky));
         }
 
@@ -211,7 +217,7 @@ final class CudaQueue implements Queue {
                 if (graph.blind() && !awaitSafety()) {
                     return;
                 }
-                GraphCalls.launch(context, graph.handle(), handle());
+                graph.handle().queue(stream());
                 if (graph.risky()) {
                     risks++;
                 }
@@ -220,7 +226,7 @@ final class CudaQueue implements Queue {
 
         @Override
         public void release() {
-            parts.forEach(graph -> GraphCalls.destroy(context, graph.handle()));
+            parts.forEach(graph -> graph.handle().destroy());
         }
     }
 }

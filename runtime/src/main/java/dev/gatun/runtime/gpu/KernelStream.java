@@ -1,62 +1,58 @@
-package dev.gatun.runtime.cuda;
+package dev.gatun.runtime.gpu;
 
 import dev.gatun.jit.ir.FaultRecord;
+import dev.gatun.jit.ir.GpuBlock;
 import dev.gatun.jit.ir.Space;
-import dev.gatun.jit.ptx.PtxEmitter;
 import dev.gatun.runtime.backend.Launch;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 
 /**
- * A CUDA stream with all that Gatun's kernels need beside it, so that its users share nothing that a fault touches. One
+ * A driver's stream with all that Gatun's kernels need beside it, so that its users share nothing that a fault touches. One
  * thread at a time queues on it.
  *
  * <p>The first thread to fault wins the <em>claim word</em> in device memory, and writes the fault record in pinned host
  * memory. Looking for a fault is therefore one read by the host. The same pinned block holds the kernel's parameters.
  */
 final class KernelStream {
-    /** The record, then the list of parameters, whose one entry points to the parameter block. */
-    private static final int LIST_OFFSET = 512;
-
+    /** The record comes first, and then the parameter block. */
     private static final int BLOCK_OFFSET = 1024;
 
     /** Kernels have at most 4 KiB of parameters. */
     private static final int SPARE_OFFSET = BLOCK_OFFSET + (7 << 10);
 
-    private final Context context;
-    private final MemorySegment handle;
+    private final GpuContext context;
+    private final GpuStream own;
     private final MemorySegment pinned;
-    private final MemorySegment parameterList;
     private final MemorySegment parameterBlock;
     private final long claimWord;
     private final Tiling tiling = new Tiling();
 
-    private KernelStream(Context context, MemorySegment handle, MemorySegment pinned, long claimWord) {
+    private KernelStream(GpuContext context, GpuStream own, MemorySegment pinned, long claimWord) {
         this.context = context;
-        this.handle = handle;
+        this.own = own;
         this.pinned = pinned;
         this.claimWord = claimWord;
         parameterBlock = pinned.asSlice(BLOCK_OFFSET, SPARE_OFFSET - BLOCK_OFFSET);
-        parameterList = pinned.asSlice(LIST_OFFSET, Long.BYTES);
-        parameterList.set(ValueLayout.JAVA_LONG, 0, parameterBlock.address());
-        setParameter(PtxEmitter.CLAIM_WORD, claimWord);
-        setParameter(PtxEmitter.RECORD_WORD, pinned.address());
+
+        setParameter(GpuBlock.CLAIM, claimWord);
+        setParameter(GpuBlock.RECORD, pinned.address());
     }
 
     /** The stream comes with some {@link #spare} pinned memory, since each allocation of that is slow. */
-    static KernelStream create(Context context, ChannelPool pool, int spareBytes) {
-        MemorySegment handle = context.createStream();
+    static KernelStream create(GpuContext context, ChannelPool pool, int spareBytes) {
+        GpuStream own = context.newStream();
         MemorySegment pinned = null;
         long claimWord = 0;
         try {
             pinned = context.allocatePinned(SPARE_OFFSET + (long) spareBytes);
             claimWord = pool.allocate(Integer.BYTES);
-            KernelStream stream = new KernelStream(context, handle, pinned, claimWord);
+            KernelStream stream = new KernelStream(context, own, pinned, claimWord);
             stream.clearFault();
             return stream;
         } catch (RuntimeException | Error e) {
-            context.destroyStream(handle);
+            own.destroy();
             if (pinned != null) {
                 context.freePinned(pinned);
             }
@@ -67,8 +63,8 @@ final class KernelStream {
         }
     }
 
-    MemorySegment handle() {
-        return handle;
+    GpuStream stream() {
+        return own;
     }
 
     MemorySegment spare() {
@@ -76,7 +72,7 @@ final class KernelStream {
     }
 
     /**
-     * What a launch passes as {@link PtxEmitter#TICKET_WORD}. One that is guarded skips itself after a fault, which costs it a
+     * What a launch passes as {@link GpuBlock#TICKET}. One that is guarded skips itself after a fault, which costs it a
      * load before all others. A blocking launch passes 0.
      */
     static long tag(long ticket, boolean guarded) {
@@ -84,7 +80,7 @@ final class KernelStream {
     }
 
     /** Queues a kernel on {@code stream}, which is this one or one that captures a graph for it. */
-    void launch(CudaCode code, Launch launch, long tag, MemorySegment stream) {
+    void launch(GpuCode code, Launch launch, long tag, GpuStream stream) {
         if (launch.setting().space() == Space.GRID) {
             tiling.startGroups(
                     launch.width(),
@@ -98,7 +94,7 @@ final class KernelStream {
     }
 
     /** Queues a kernel over a line, whose length is its first slot. */
-    void launch(CudaCode code, long[] slots, long tag, MemorySegment stream) {
+    void launch(GpuCode code, long[] slots, long tag, GpuStream stream) {
         tiling.start(slots[0], 1, 1);
         queueTiles(code, slots, slots.length, 0, tag, stream);
     }
@@ -117,36 +113,34 @@ final class KernelStream {
 
     /** No kernel is running. */
     void clearFault() {
-        pinned.asSlice(0, LIST_OFFSET).fill((byte) 0);
-        context.queueZeroFill(claimWord, Integer.BYTES, handle);
-        context.awaitStream(handle);
+        pinned.asSlice(0, BLOCK_OFFSET).fill((byte) 0);
+        own.zeroFill(claimWord, Integer.BYTES);
+        own.await();
     }
 
     /** Waits for its work first. */
     void destroy() {
-        context.destroyStream(handle);
+        own.destroy();
         context.free(claimWord);
         context.freePinned(pinned);
     }
 
-    private void queueTiles(
-            CudaCode code, long[] slots, int slotCount, int sharedBytes, long tag, MemorySegment stream) {
-        MemorySegment function = code.function(slots);
-        setParameter(PtxEmitter.TICKET_WORD, tag);
+    private void queueTiles(GpuCode code, long[] slots, int slotCount, int sharedBytes, long tag, GpuStream stream) {
+        setParameter(GpuBlock.TICKET, tag);
         for (int slot = 0; slot < slotCount; slot++) {
-            setParameter(PtxEmitter.FIRST_SLOT_WORD + slot, slots[slot]);
+            setParameter(GpuBlock.FIRST_SLOT + slot, slots[slot]);
         }
         while (true) {
             for (int axis = 0; axis < Tiling.AXES; axis++) {
-                setParameter(PtxEmitter.ORIGIN_WORD + axis, tiling.origin(axis));
+                setParameter(GpuBlock.ORIGIN + axis, tiling.origin(axis));
             }
-            context.queueKernel(function, tiling, sharedBytes, parameterList, stream);
+            stream.launch(code, slots, tiling, sharedBytes, parameterBlock);
             if (!tiling.advance()) {
                 return;
             }
             if (tag == 0) {
                 // A tile is large, so waiting for it costs a blocking launch little, and a fault spares all the others.
-                context.awaitStream(stream);
+                stream.await();
                 if (hasFault()) {
                     return;
                 }

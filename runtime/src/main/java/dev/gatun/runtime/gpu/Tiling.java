@@ -1,4 +1,4 @@
-package dev.gatun.runtime.cuda;
+package dev.gatun.runtime.gpu;
 
 import java.util.Arrays;
 
@@ -6,7 +6,7 @@ import java.util.Arrays;
  * Covers a range of items with grids of thread blocks. One grid is enough, unless the range is past the limits on a grid;
  * then {@link #advance} steps through the <em>tiles</em>. Axes 0, 1 and 2 are x, y and z. It is reusable.
  */
-final class Tiling {
+public final class Tiling {
     static final int AXES = 3;
 
     private static final int BLOCK_THREADS = 256;
@@ -61,17 +61,18 @@ final class Tiling {
         return origin[axis];
     }
 
-    int threads(int axis) {
+    public int threads(int axis) {
         return axis == 0 && groupSize > 0 ? groupSize : threads[axis];
     }
 
-    int blocks(int axis) {
+    public int blocks(int axis) {
         long items = Math.min(extent[axis] - origin[axis], tileItems(axis));
         return (int) ((items + threads[axis] - 1) >> Integer.numberOfTrailingZeros(threads[axis]));
     }
 
     private long tileItems(int axis) {
-        return axis == 0 ? MAX_ITEMS_X : (long) MAX_BLOCKS_YZ * threads[axis];
+        // Level Zero numbers the threads of a whole dispatch along x with 32 bits.
+        return axis == 0 ? MAX_ITEMS_X / Math.max(1, groupSize) : (long) MAX_BLOCKS_YZ * threads[axis];
     }
 
     /** A block's threads divided by a power of two. */

@@ -1,4 +1,4 @@
-package dev.gatun.runtime.cuda;
+package dev.gatun.runtime.gpu;
 
 import dev.gatun.DeviceArray;
 import dev.gatun.Grid;
@@ -27,14 +27,14 @@ public final class ForeignCall implements Step.Foreign {
 
     /** A function with one layout of its arguments, and the idle calls for that. */
     public static final class Site {
-        private final ForeignFunction function;
+        private final ForeignKernel function;
         private final List<Integer> offsets;
         private final int bytes;
         private final Pointer[] pointers;
         private final Pool<ForeignCall> idle = new Pool<>();
 
         /** The block has so many bytes, and each parameter's argument starts at its offset. */
-        public Site(ForeignFunction function, List<Integer> offsets, int bytes, List<Pointer> pointers) {
+        public Site(ForeignKernel function, List<Integer> offsets, int bytes, List<Pointer> pointers) {
             this.function = function;
             this.offsets = List.copyOf(offsets);
             this.bytes = bytes;
@@ -111,10 +111,10 @@ public final class ForeignCall implements Step.Foreign {
             Trace.Launch event = Trace.launch();
             Groups grid = Objects.requireNonNull(groups);
             Sink sink = gpu.sinkOf(target);
-            site.function.check(grid, sharedBytes);
+            site.function.check(grid, sharedBytes, list);
             Order order = sink == null ? own : sink.begin();
             try {
-                order.hold(site.function.module().use());
+                order.hold(site.function.use());
                 for (int k = 0; k < memories.length; k++) {
                     Pointer pointer = site.pointers[k];
                     block.set(ValueLayout.JAVA_LONG, pointer.offset, hold(order, memories[k], pointer.name));
@@ -148,7 +148,7 @@ public final class ForeignCall implements Step.Foreign {
         if (memory instanceof DeviceArray<?> array) {
             return gpu.hold(order, array, name);
         }
-        return memory == null ? 0 : Gpu.hold(order, (MemorySegment) memory, name);
+        return memory == null ? 0 : gpu.hold(order, (MemorySegment) memory, name);
     }
 
     @Override

@@ -1,14 +1,16 @@
 package dev.gatun.runtime.cuda;
 
 import dev.gatun.bindings.cuda.Cuda;
+import dev.gatun.runtime.gpu.GpuContext;
+import dev.gatun.runtime.gpu.GpuStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The driver's calls for graphs. */
-final class GraphCalls {
+/** A {@code CUgraphExec}. */
+final class CudaGraph implements GpuContext.Graph {
     private static final List<String> FUNCTIONS = List.of(
             "cuStreamBeginCapture_v2",
             "cuStreamEndCapture",
@@ -19,14 +21,18 @@ final class GraphCalls {
 
     private static volatile boolean linked;
 
-    private GraphCalls() {}
+    private final Context context;
+    private final MemorySegment handle;
 
-    /**
-     * Returns an executable graph of what {@code work} queues on the stream that it is given. The capture is relaxed, which
-     * lets a virtual thread end it on another carrier, and other threads go on with their own calls.
-     */
-    static MemorySegment capture(Context context, Consumer<MemorySegment> work) {
-        MemorySegment stream = context.createStream();
+    private CudaGraph(Context context, MemorySegment handle) {
+        this.context = context;
+        this.handle = handle;
+    }
+
+    /** The capture is relaxed, which lets a virtual thread end it on another carrier, and other threads go on with their calls. */
+    static CudaGraph capture(Context context, Consumer<GpuStream> work) {
+        GpuStream capturing = context.newStream();
+        MemorySegment stream = capturing.handle();
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(ValueLayout.ADDRESS);
             int mode = Cuda.CU_STREAM_CAPTURE_MODE_RELAXED();
@@ -37,7 +43,7 @@ final class GraphCalls {
             MemorySegment graph = MemorySegment.NULL;
             try {
                 try {
-                    work.accept(stream);
+                    work.accept(capturing);
                 } finally {
                     context.enter();
                     ended = Cuda.cuStreamEndCapture(stream, out);
@@ -46,25 +52,28 @@ final class GraphCalls {
                 Driver.check("cuStreamEndCapture", ended);
                 context.enter();
                 Driver.check("cuGraphInstantiate", Cuda.cuGraphInstantiateWithFlags(out, graph, 0));
-                return out.get(ValueLayout.ADDRESS, 0);
+                return new CudaGraph(context, out.get(ValueLayout.ADDRESS, 0));
             } finally {
                 if (graph.address() != 0 && context.tryEnter()) {
                     Context.warn("cuGraphDestroy", Cuda.cuGraphDestroy(graph));
                 }
             }
         } finally {
-            context.destroyStream(stream);
+            capturing.destroy();
         }
     }
 
-    static void launch(Context context, MemorySegment graph, MemorySegment stream) {
+    @Override
+    public void queue(GpuStream stream) {
+        MemorySegment target = stream.handle();
         context.enter();
-        Driver.check("cuGraphLaunch", Cuda.cuGraphLaunch(graph, stream));
+        Driver.check("cuGraphLaunch", Cuda.cuGraphLaunch(handle, target));
     }
 
-    static void destroy(Context context, MemorySegment graph) {
+    @Override
+    public void destroy() {
         if (context.tryEnter()) {
-            Context.warn("cuGraphExecDestroy", Cuda.cuGraphExecDestroy(graph));
+            Context.warn("cuGraphExecDestroy", Cuda.cuGraphExecDestroy(handle));
         }
     }
 

@@ -1,4 +1,4 @@
-package dev.gatun.runtime.cuda;
+package dev.gatun.runtime.gpu;
 
 import dev.gatun.runtime.backend.Scratch;
 import dev.gatun.runtime.lanes.LaneSettings;
@@ -21,19 +21,19 @@ final class ChannelPool implements Scratch.Source {
     /** Channels keep at most this fraction of the device's memory between launches. */
     private static final int KEPT_SCRATCH_DIVISOR = 8;
 
-    private final Context context;
+    private final GpuContext context;
     private final String deviceName;
     private final AtomicLong scratchBudget;
     private final Semaphore permits = new Semaphore(MAX_CHANNELS);
     private final ReentrantLock lock = new ReentrantLock();
 
     /** A stack, so that a lone caller keeps getting the channel whose buffers have grown to suit it. */
-    private final Deque<CudaChannel> idle = new ArrayDeque<>(MAX_CHANNELS);
+    private final Deque<GpuChannel> idle = new ArrayDeque<>(MAX_CHANNELS);
 
     private final Lanes lanes;
 
     /** The lanes help to copy Java arrays. */
-    ChannelPool(Context context, String deviceName, long memoryBytes, LaneSettings settings) {
+    ChannelPool(GpuContext context, String deviceName, long memoryBytes, LaneSettings settings) {
         this.lanes = new Lanes(new LaneSettings(Math.min(settings.count(), HostCopy.MOST_LANES), settings.factory()));
         this.context = context;
         this.deviceName = deviceName;
@@ -45,9 +45,9 @@ final class ChannelPool implements Scratch.Source {
     }
 
     /** Waits, through interrupts, while all channels are taken. */
-    CudaChannel take() {
+    GpuChannel take() {
         permits.acquireUninterruptibly();
-        CudaChannel channel;
+        GpuChannel channel;
         lock.lock();
         try {
             channel = idle.pollFirst();
@@ -55,14 +55,14 @@ final class ChannelPool implements Scratch.Source {
             lock.unlock();
         }
         try {
-            return channel != null ? channel : CudaChannel.create(context, this, new Scratch(this, scratchBudget));
+            return channel != null ? channel : GpuChannel.create(context, this, new Scratch(this, scratchBudget));
         } catch (RuntimeException | Error e) {
             permits.release();
             throw e;
         }
     }
 
-    void giveBack(CudaChannel channel) {
+    void giveBack(GpuChannel channel) {
         lock.lock();
         try {
             idle.addFirst(channel);
@@ -98,7 +98,7 @@ final class ChannelPool implements Scratch.Source {
         lanes.close();
         lock.lock();
         try {
-            for (CudaChannel channel : idle) {
+            for (GpuChannel channel : idle) {
                 channel.destroy();
             }
             idle.clear();
@@ -110,7 +110,7 @@ final class ChannelPool implements Scratch.Source {
     void freeIdleScratch() {
         lock.lock();
         try {
-            for (CudaChannel channel : idle) {
+            for (GpuChannel channel : idle) {
                 channel.freeScratch();
             }
         } finally {

@@ -1,38 +1,34 @@
-package dev.gatun.runtime.cuda;
+package dev.gatun.runtime.gpu;
 
-import dev.gatun.bindings.cuda.Cuda;
-import dev.gatun.cuda.CudaException;
 import dev.gatun.runtime.backend.Buffer;
 import dev.gatun.runtime.backend.JavaArrays;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Page-locked memory of the host, which with unified addressing every GPU reaches. The driver frees such memory with its
- * context, so this retains the context for itself.
- */
-final class PinnedBuffer implements Buffer {
-    private final Context context;
+/** Page-locked memory of the host. It has a context of its own, and so may outlive the device that made it. */
+public final class PinnedBuffer implements Buffer {
+    private final GpuContext context;
     private final MemorySegment memory;
 
-    private PinnedBuffer(Context context, MemorySegment memory) {
+    private PinnedBuffer(GpuContext context, MemorySegment memory) {
         this.context = context;
         this.memory = memory;
     }
 
-    static @Nullable PinnedBuffer allocate(int device, long bytes) {
-        Context context = new Context(device);
+    /** Takes the context over. */
+    public static PinnedBuffer allocate(GpuContext context, long bytes) {
         try {
             MemorySegment memory = context.allocatePinned(bytes);
             JavaArrays.zero(memory);
             return new PinnedBuffer(context, memory);
         } catch (RuntimeException | Error e) {
             context.release();
-            if (e instanceof CudaException failure && failure.code() == Cuda.CUDA_ERROR_OUT_OF_MEMORY()) {
-                return null;
-            }
             throw e;
         }
+    }
+
+    boolean isKin(GpuContext other) {
+        return context.isKin(other);
     }
 
     @Override

@@ -1,4 +1,4 @@
-package dev.gatun.runtime.cuda;
+package dev.gatun.runtime.gpu;
 
 import dev.gatun.runtime.backend.Buffer;
 import java.lang.foreign.MemorySegment;
@@ -6,13 +6,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A device array in a GPU's memory. Each operation waits for its stream, since the next user may be on another. */
-final class CudaBuffer implements Buffer {
-    private final Context context;
+final class GpuBuffer implements Buffer {
+    private final GpuContext context;
     private final ChannelPool channels;
     private final long address;
     private final boolean owned;
 
-    CudaBuffer(Context context, ChannelPool channels, long address, boolean owned) {
+    GpuBuffer(GpuContext context, ChannelPool channels, long address, boolean owned) {
         this.context = context;
         this.channels = channels;
         this.address = address;
@@ -44,10 +44,11 @@ final class CudaBuffer implements Buffer {
         await(channel -> channel.zeroFill(address, bytes));
     }
 
-    /** With unified addressing, the driver finds each end's context and its way between them. */
     @Override
     public boolean reaches(Buffer other) {
-        return other instanceof CudaBuffer || other instanceof PinnedBuffer;
+        return other instanceof GpuBuffer buffer
+                ? context.reaches(buffer.context)
+                : other instanceof PinnedBuffer pinned && pinned.isKin(context);
     }
 
     @Override
@@ -62,8 +63,8 @@ final class CudaBuffer implements Buffer {
         }
     }
 
-    private void await(Consumer<CudaChannel> work) {
-        CudaChannel channel = channels.take();
+    private void await(Consumer<GpuChannel> work) {
+        GpuChannel channel = channels.take();
         try {
             work.accept(channel);
             channel.awaitCopies();

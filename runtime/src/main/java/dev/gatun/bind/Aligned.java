@@ -1,4 +1,4 @@
-package dev.gatun.cuda;
+package dev.gatun.bind;
 
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;

@@ -1,4 +1,4 @@
-package dev.gatun.runtime.cuda;
+package dev.gatun.runtime.gpu;
 
 import dev.gatun.jit.ir.Builder;
 import dev.gatun.jit.ir.Element;
@@ -8,7 +8,6 @@ import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.ir.Type;
 import dev.gatun.runtime.backend.Step;
-import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
@@ -21,31 +20,30 @@ final class CopyKernels {
     private static final int[] UNITS = {16, 4, 1};
     private static final int TARGET_SLOT = Space.EXTENT_SLOTS;
 
-    private final Context context;
+    private final GpuContext context;
     private final ReentrantLock lock = new ReentrantLock();
-    private final Map<Integer, CudaCode> loaded = new HashMap<>();
+    private final Map<Integer, GpuCode> loaded = new HashMap<>();
 
-    CopyKernels(Context context) {
+    CopyKernels(GpuContext context) {
         this.context = context;
     }
 
-    void queue(Step copy, KernelStream kernels, MemorySegment stream) {
+    void queue(Step copy, KernelStream kernels, GpuStream stream) {
         long[] slots = {copy.bytes() / unit(copy), 1, 1, copy.target(), copy.source()};
         kernels.launch(load(copy), slots, KernelStream.tag(copy.ticket(), true), stream);
     }
 
-    CudaCode load(Step copy) {
+    GpuCode load(Step copy) {
         lock.lock();
         try {
-            return loaded.computeIfAbsent(
-                    unit(copy), unit -> new CudaCode(context, Artifact.compile(context, function(unit)), 0));
+            return loaded.computeIfAbsent(unit(copy), unit -> context.build(function(unit)));
         } finally {
             lock.unlock();
         }
     }
 
     void close() {
-        loaded.values().forEach(CudaCode::release);
+        loaded.values().forEach(GpuCode::release);
     }
 
     private static int unit(Step copy) {

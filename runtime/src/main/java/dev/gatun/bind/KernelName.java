@@ -1,4 +1,4 @@
-package dev.gatun.cuda;
+package dev.gatun.bind;
 
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
@@ -7,7 +7,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Names the kernel that a {@linkplain CudaModule#bind bound} method launches, where that is not the method's own name.
+ * Names the kernel that a bound method launches, where that is not the method's own name.
  *
  * {@snippet :
  * @KernelName("blas::scale<double>")
@@ -18,6 +18,6 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 public @interface KernelName {
-    /** {@return a name as {@link CudaModule#function} takes it} */
+    /** {@return a name as {@link dev.gatun.cuda.CudaModule#function} takes it} */
     String value();
 }

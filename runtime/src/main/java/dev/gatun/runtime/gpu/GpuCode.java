@@ -1,0 +1,12 @@
+package dev.gatun.runtime.gpu;
+
+import dev.gatun.runtime.backend.Code;
+
+/** A kernel that is loaded on a GPU. */
+public interface GpuCode extends Code {
+    /** Whether it has a check left. */
+    boolean canFault();
+
+    /** Loads whatever else a launch with these slots needs, so that the launch only has to queue. */
+    default void prepare(long[] slots) {}
+}

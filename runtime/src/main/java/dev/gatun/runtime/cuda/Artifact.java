@@ -5,11 +5,14 @@ import dev.gatun.jit.ptx.PtxEmitter;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
-/** A kernel compiled for one kind of GPU, with what a launch has to know of it. */
+/**
+ * A kernel's PTX, with what a launch has to know of it. The driver compiles that as it loads it, and keeps the machine code in a
+ * cache of its own. Its linker would hand a cubin back, but compiles relocatable code, which takes up to 60% more registers.
+ */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record Artifact(
-        String entryName, int sharedBytes, boolean canFault, int[] alignedSlots, byte[] unalignedPtx, byte[] cubin) {
-    static Artifact compile(Context context, Function function) {
+        String entryName, int sharedBytes, boolean canFault, int[] alignedSlots, byte[] unalignedPtx, byte[] ptx) {
+    static Artifact compile(Function function) {
         String ptx = PtxEmitter.emit(function);
         int[] alignedSlots = PtxEmitter.alignedSlots(function);
         String unaligned = alignedSlots.length == 0 ? "" : PtxEmitter.emitUnaligned(function);
@@ -19,7 +22,7 @@ record Artifact(
                 ptx.contains(PtxEmitter.FAULT_LABEL),
                 alignedSlots,
                 unaligned.getBytes(StandardCharsets.US_ASCII),
-                Assembler.cubin(context, ptx));
+                ptx.getBytes(StandardCharsets.US_ASCII));
     }
 
     static Artifact of(byte[] bytes) {
@@ -37,7 +40,7 @@ record Artifact(
     byte[] bytes() {
         byte[] name = entryName.getBytes(StandardCharsets.US_ASCII);
         ByteBuffer out = ByteBuffer.allocate(
-                (6 + alignedSlots.length) * Integer.BYTES + name.length + unalignedPtx.length + cubin.length);
+                (6 + alignedSlots.length) * Integer.BYTES + name.length + unalignedPtx.length + ptx.length);
         out.putInt(name.length)
                 .put(name)
                 .putInt(sharedBytes)
@@ -48,8 +51,8 @@ record Artifact(
         }
         return out.putInt(unalignedPtx.length)
                 .put(unalignedPtx)
-                .putInt(cubin.length)
-                .put(cubin)
+                .putInt(ptx.length)
+                .put(ptx)
                 .array();
     }
 

@@ -103,7 +103,7 @@ final class Context implements GpuContext {
 
     @Override
     public GpuCode build(Function function) {
-        return new CudaCode(this, Artifact.compile(this, function), 0);
+        return new CudaCode(this, Artifact.compile(function), 0);
     }
 
     @Override

@@ -72,7 +72,7 @@ final class CudaBackend extends GpuBackend {
 
     @Override
     public byte[] compile(Variant variant) {
-        return Artifact.compile(context, variant.function()).bytes();
+        return Artifact.compile(variant.function()).bytes();
     }
 
     @Override

@@ -6,4 +6,5 @@ module dev.gatun.bindings {
     exports dev.gatun.bindings.cuda;
     exports dev.gatun.bindings.libc;
     exports dev.gatun.bindings.nvrtc;
+    exports dev.gatun.bindings.ze;
 }

@@ -1,4 +1,4 @@
-/** The IR, the bytecode lifter, the optimiser and the PTX emitter. Only Gatun's own modules use it. */
+/** The IR, the bytecode lifter, the optimiser, and the PTX and SPIR-V emitters. Only Gatun's own modules use it. */
 @SuppressWarnings("module") // The modules that it exports to are built after it.
 module dev.gatun.jit {
     requires org.objectweb.asm;
@@ -22,5 +22,7 @@ module dev.gatun.jit {
             dev.gatun.runtime,
             dev.gatun.x86;
     exports dev.gatun.jit.ptx to
+            dev.gatun.runtime;
+    exports dev.gatun.jit.spirv to
             dev.gatun.runtime;
 }

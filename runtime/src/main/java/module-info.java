@@ -13,4 +13,5 @@ module dev.gatun.runtime {
     exports dev.gatun.cuda;
     exports dev.gatun.tune;
     exports dev.gatun.dispatch;
+    exports dev.gatun.ze;
 }

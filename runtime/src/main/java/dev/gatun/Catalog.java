@@ -7,6 +7,7 @@ import dev.gatun.runtime.cuda.CudaProvider;
 import dev.gatun.runtime.jvm.JvmProvider;
 import dev.gatun.runtime.lanes.LaneSettings;
 import dev.gatun.runtime.threads.Log;
+import dev.gatun.runtime.ze.ZeProvider;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,11 +26,12 @@ final class Catalog {
 
     private static final Provider JVM = new JvmProvider();
     private static final Provider CUDA = new CudaProvider();
+    private static final Provider ZE = new ZeProvider();
 
     private Catalog() {}
 
     private static List<Provider> providers(DeviceOptions options) {
-        return List.of(CUDA, new CpuProvider(options.isa()), JVM);
+        return List.of(CUDA, ZE, new CpuProvider(options.isa()), JVM);
     }
 
     static List<DeviceInfo> list() {

@@ -1,7 +1,6 @@
 package dev.gatun;
 
 import dev.gatun.runtime.backend.Backend;
-import dev.gatun.runtime.backend.Groups;
 import dev.gatun.runtime.launch.Bridge;
 import dev.gatun.runtime.launch.Cleanup;
 import dev.gatun.runtime.launch.Launcher;
@@ -141,7 +140,7 @@ public final class Device extends LaunchTarget implements AutoCloseable {
 
     /** {@return the most items that a group may have} */
     public int maxGroupSize() {
-        return Groups.MAX_SIZE;
+        return launcher.backend().maxGroupSize();
     }
 
     /** {@return the most bytes that the shared arrays of a group may take together} */

@@ -38,7 +38,7 @@ class DeviceTest {
     void aMalformedNameIsRefusedWithTheRightOnes(String name) {
         String message = assertThrows(IllegalArgumentException.class, () -> Device.open(name))
                 .getMessage();
-        assertEquals("No device is named \"" + name + "\". The names are cuda:N, cpu, jvm.", message);
+        assertEquals("No device is named \"" + name + "\". The names are cuda:N, ze:N, cpu, jvm.", message);
     }
 
     @Test

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 public final class TestDevices {
     private static final List<String> INTERPRETED = List.of("interpreter", "ptxas", "iced");
     private static final List<String> COMPILED = Stream.concat(
-                    INTERPRETED.stream(), Stream.of("cpu", "cpu-avx2", "cpu-avx512", "cuda:0"))
+                    INTERPRETED.stream(), Stream.of("cpu", "cpu-avx2", "cpu-avx512", "cuda:0", "ze:0"))
             .toList();
 
     /** Keeps the GPU's context alive between tests: making it again takes a good part of a second. */
@@ -41,7 +41,7 @@ public final class TestDevices {
 
     /** The devices that users can open. */
     public static List<String> real() {
-        return chosen(Stream.of("jvm", "cpu", "cuda:0"));
+        return chosen(Stream.of("jvm", "cpu", "cuda:0", "ze:0"));
     }
 
     public static Device open(String name) {
@@ -84,6 +84,9 @@ public final class TestDevices {
             String reason = Device.unavailable().get("cuda");
             assumeTrue(reason == null, "needs a GPU: " + reason);
             keepGpu(name);
+        } else if (name.startsWith("ze")) {
+            String reason = Device.unavailable().get("ze");
+            assumeTrue(reason == null, "needs an Intel GPU or scripts/with-test-driver: " + reason);
         } else if (!name.equals("jvm")) {
             String reason = Device.unavailable().get(name);
             assumeTrue(reason == null, "needs the device " + name + ": " + reason);

@@ -36,10 +36,15 @@ class ArchitectureTest {
         "dev.gatun.cuda",
         "dev.gatun.tune",
         "dev.gatun.dispatch",
+        "dev.gatun.ze",
         "dev.gatun.runtime.."
     };
     private static final String[] NATIVE_CALLERS = {
-        BINDINGS, "dev.gatun.runtime.cpu..", "dev.gatun.runtime.cuda..", "dev.gatun.runtime.jvm.."
+        BINDINGS,
+        "dev.gatun.runtime.cpu..",
+        "dev.gatun.runtime.cuda..",
+        "dev.gatun.runtime.jvm..",
+        "dev.gatun.runtime.ze.."
     };
 
     /** The restricted methods of JDK 22 to 25. */

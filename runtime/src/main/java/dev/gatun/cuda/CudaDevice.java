@@ -12,8 +12,6 @@ import dev.gatun.runtime.image.SourceText;
 import dev.gatun.runtime.trace.Trace;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -109,7 +107,7 @@ public final class CudaDevice {
      * @throws CudaException if the driver rejects it, with the log of the driver's compiler
      */
     public CudaModule load(Path file) throws IOException {
-        return module(ModuleImage.of(file.toString(), read(file)), "");
+        return module(ModuleImage.of(file.toString(), ModuleImage.read(file)), "");
     }
 
     /**
@@ -161,7 +159,7 @@ public final class CudaDevice {
      * @throws DeviceException if NVRTC is {@linkplain #compilerUnavailable() not installed}
      */
     public CudaModule compile(Path file, String... options) throws IOException {
-        String source = SourceText.decode(read(file));
+        String source = SourceText.decode(ModuleImage.read(file));
         List<String> all = new ArrayList<>(List.of(options));
         all.add("--include-path=" + file.toAbsolutePath().getParent());
         return compile(file.toString(), source, all);
@@ -235,12 +233,5 @@ public final class CudaDevice {
 
     private CudaModule module(ModuleImage image, String log) {
         return new CudaModule(ForeignModule.load(gpu, image), log);
-    }
-
-    private static byte[] read(Path file) throws IOException {
-        if (Files.isDirectory(file)) {
-            throw new FileSystemException(file.toString(), null, "is a folder");
-        }
-        return Files.readAllBytes(file);
     }
 }

@@ -37,6 +37,7 @@ public final class Divergence {
     }
 
     private final Setting setting;
+    private final boolean wholeGroup;
     private final List<Block> order;
     private final int[] place;
     private final BitSet[] waiting;
@@ -44,7 +45,21 @@ public final class Divergence {
     private final @Nullable Spread[] spreads;
     private boolean changed;
 
+    /** The lanes are the items of a subgroup, or of a vector. */
     public Divergence(Loops loops) {
+        this(loops, false);
+    }
+
+    /**
+     * The lanes are all the items of a group. What they read from memory counts as varying, so that even a kernel with a race
+     * takes a uniform branch as one.
+     */
+    public static Divergence ofGroup(Loops loops) {
+        return new Divergence(loops, true);
+    }
+
+    private Divergence(Loops loops, boolean wholeGroup) {
+        this.wholeGroup = wholeGroup;
         Function function = loops.flow().function();
         setting = function.setting();
         order = loops.compactOrder();
@@ -80,13 +95,18 @@ public final class Divergence {
         return waiting[place(block)].get(at);
     }
 
+    /** Whether every lane comes to the block together, or none does. */
+    public boolean runsWithAll(Block block) {
+        return waiting[place(block)].isEmpty();
+    }
+
     /** The places at which lanes may be waiting when {@code block} starts. Callers must not change it. */
     BitSet waiting(Block block) {
         return waiting[place(block)];
     }
 
     public Spread of(Node node) {
-        if (node.op() == Op.LOCAL) return ofLocal((int) node.immediate());
+        if (node.op() == Op.LOCAL) return wholeGroup ? Spread.VARYING : ofLocal((int) node.immediate());
         if (node.op() == Op.INDEX && node.immediate() == 0) return Spread.CONSECUTIVE;
         Spread spread = node.block() == null ? null : spreads[node.id()];
         return spread == null ? Spread.UNIFORM : spread;
@@ -194,6 +214,7 @@ public final class Divergence {
     }
 
     private Spread derive(Node node) {
+        if (wholeGroup && !node.op().isPure() && node.op() != Op.MEMBERS) return Spread.VARYING;
         if (node.op() == Op.ATOMIC || (node.op() == Op.LOAD && node.region() == Region.PRIVATE)) return Spread.VARYING;
         if (node.op() == Op.BALLOT) return Spread.UNIFORM;
         if (node.op() == Op.SHUFFLE) return of(node.operand(1)) == Spread.UNIFORM ? Spread.UNIFORM : Spread.VARYING;

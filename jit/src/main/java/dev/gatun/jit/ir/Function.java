@@ -117,6 +117,15 @@ public final class Function {
         return leaf;
     }
 
+    /** One more than the greatest immediate of the leaves of an operation that have been made, used or not; 0 if there is none. */
+    public int leafBound(Op op) {
+        long bound = 0;
+        for (Map<Op, Map<Long, Node>> ofType : leaves.values()) {
+            for (long immediate : ofType.getOrDefault(op, Map.of()).keySet()) bound = Math.max(bound, immediate + 1);
+        }
+        return (int) bound;
+    }
+
     public Node constant(Type type, long bits) {
         return leaf(Op.CONST, type, type.normalise(bits));
     }

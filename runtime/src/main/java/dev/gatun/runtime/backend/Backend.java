@@ -17,6 +17,11 @@ public sealed interface Backend permits CompiledBackend, JavaBackend {
         return 256 << 10;
     }
 
+    /** The most items in a group. */
+    default int maxGroupSize() {
+        return Groups.MAX_SIZE;
+    }
+
     /** A power of two, up to 32. */
     default int subgroupSize() {
         return 32;

@@ -2,7 +2,7 @@ package dev.gatun.runtime.backend;
 
 /** How many groups a launch has along each dimension, and how many items each has. No number is negative. */
 public record Groups(int countX, int countY, int countZ, int sizeX, int sizeY, int sizeZ) {
-    /** The most items in a group, on every device, so that a kernel that runs on one runs on all. */
+    /** The most items in a group, on every device whose hardware has no lower limit. */
     public static final int MAX_SIZE = 1024;
 
     public long count() {

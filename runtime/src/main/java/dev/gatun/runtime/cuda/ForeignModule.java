@@ -3,17 +3,15 @@ package dev.gatun.runtime.cuda;
 import dev.gatun.DeviceArray;
 import dev.gatun.bindings.CudaLibrary;
 import dev.gatun.bindings.cuda.Cuda;
+import dev.gatun.runtime.gpu.LoadedModule;
 import dev.gatun.runtime.image.ModuleImage;
 import dev.gatun.runtime.image.Parameter;
 import dev.gatun.runtime.image.Symbol;
-import dev.gatun.runtime.launch.Cleanup;
-import dev.gatun.runtime.launch.Inventory;
 import dev.gatun.runtime.launch.Resource;
 import dev.gatun.runtime.trace.Trace;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -28,34 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A module that Gatun did not make. It is closed when neither it nor any of its functions is reachable. */
 public final class ForeignModule {
-    /** What the device holds, and queued work. */
-    private static final class Loaded extends Resource {
-        private final Context context;
-        private final Inventory device;
-        private final MemorySegment handle;
-
-        Loaded(Context context, Inventory device, MemorySegment handle) {
-            this.context = context;
-            this.device = device;
-            this.handle = handle;
-        }
-
-        @Override
-        protected void dispose() {
-            try {
-                context.unloadModule(handle);
-            } finally {
-                device.remove(this);
-            }
-        }
-    }
-
     private final CudaGpu gpu;
     private final String origin;
     private final Map<String, List<Parameter>> declared;
     private final Set<String> variables;
-    private final Loaded loaded;
-    private final Cleaner.Cleanable cleanable;
+    private final MemorySegment handle;
+    private final LoadedModule loaded;
     private final Set<String> kernels = new TreeSet<>();
     private final Map<String, ForeignFunction> functions = new ConcurrentHashMap<>();
 
@@ -64,12 +40,10 @@ public final class ForeignModule {
         origin = image.origin();
         declared = image.kernels();
         variables = image.variables();
-        loaded = new Loaded(
-                gpu.context(),
-                gpu.inventory(),
-                gpu.context().loadModule(image.bytes(), "The module is " + origin + ".\n"));
-        gpu.inventory().add(loaded);
-        cleanable = Cleanup.closeWhenUnreachable(this, loaded);
+        Context context = gpu.context();
+        MemorySegment module = context.loadModule(image.bytes(), "The module is " + origin + ".\n");
+        handle = module;
+        loaded = new LoadedModule(this, gpu, origin, () -> context.unloadModule(module));
         try {
             kernels.addAll(listKernels());
         } catch (RuntimeException | Error e) {
@@ -96,7 +70,7 @@ public final class ForeignModule {
     }
 
     public MemorySegment handle() {
-        return whileOpen(() -> loaded.handle);
+        return whileOpen(() -> handle);
     }
 
     /** The kernels that a name may mean, of which there is at least one. */
@@ -132,7 +106,7 @@ public final class ForeignModule {
                         Cuda.CUDA_ERROR_NOT_FOUND(),
                         gpu.context(),
                         "cuModuleGetGlobal_v2",
-                        (address, bytes) -> Cuda.cuModuleGetGlobal_v2(address, bytes, loaded.handle, text));
+                        (address, bytes) -> Cuda.cuModuleGetGlobal_v2(address, bytes, handle, text));
                 if (place == null) {
                     throw absent("variable", name, variables);
                 }
@@ -143,8 +117,7 @@ public final class ForeignModule {
 
     /** Does not wait: the module is unloaded after the work that uses it. */
     public void close() {
-        cleanable.clean();
-        gpu.inventory().onDeferredClose();
+        loaded.closeLater();
     }
 
     @Override
@@ -154,10 +127,7 @@ public final class ForeignModule {
 
     /** Begins a use, which the caller ends. */
     Resource use() {
-        if (!loaded.tryUse()) {
-            throw new IllegalStateException("The module " + origin + " on " + gpu.device() + " is closed");
-        }
-        return loaded;
+        return loaded.use();
     }
 
     <T> T whileOpen(Supplier<T> work) {
@@ -189,13 +159,13 @@ public final class ForeignModule {
                     Cuda.CUDA_ERROR_NOT_FOUND(),
                     gpu.context(),
                     "cuModuleGetFunction",
-                    (out, _) -> Cuda.cuModuleGetFunction(out, loaded.handle, text));
+                    (out, _) -> Cuda.cuModuleGetFunction(out, handle, text));
             if (found == null) {
                 return null;
             }
-            MemorySegment handle = MemorySegment.ofAddress(found[0]);
+            MemorySegment kernel = MemorySegment.ofAddress(found[0]);
             functions.putIfAbsent(
-                    symbol.symbol(), new ForeignFunction(this, symbol, handle, parameters(symbol, handle)));
+                    symbol.symbol(), new ForeignFunction(this, symbol, kernel, parameters(symbol, kernel)));
             return functions.get(symbol.symbol());
         }
     }
@@ -228,8 +198,8 @@ public final class ForeignModule {
             return declared.keySet();
         }
         Context context = gpu.context();
-        int count = Queries.integer(
-                context, "cuModuleGetFunctionCount", out -> Cuda.cuModuleGetFunctionCount(out, loaded.handle));
+        int count =
+                Queries.integer(context, "cuModuleGetFunctionCount", out -> Cuda.cuModuleGetFunctionCount(out, handle));
         Set<String> symbols = new HashSet<>();
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment handles = arena.allocate(ValueLayout.ADDRESS, count);
@@ -237,7 +207,7 @@ public final class ForeignModule {
                 Queries.integer(
                         context,
                         "cuModuleEnumerateFunctions",
-                        _ -> Cuda.cuModuleEnumerateFunctions(handles, count, loaded.handle));
+                        _ -> Cuda.cuModuleEnumerateFunctions(handles, count, handle));
             }
             for (int k = 0; k < count; k++) {
                 MemorySegment function = handles.getAtIndex(ValueLayout.ADDRESS, k);

@@ -15,6 +15,11 @@ public interface ForeignKernel {
 
     Gpu gpu();
 
+    /** Whether a launch can give it shared memory that is none of its parameters. */
+    default boolean takesSharedBytes() {
+        return true;
+    }
+
     /** Begins a use of its module, which the caller ends. */
     Resource use();
 

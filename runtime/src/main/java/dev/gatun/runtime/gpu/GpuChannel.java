@@ -90,7 +90,7 @@ final class GpuChannel implements Channel {
     /** Queues foreign work, and waits for it. */
     void run(Step.Foreign work) {
         settled = false;
-        work.issue(stream.handle());
+        stream.issue(work);
         stream.await();
         settled = true;
     }

@@ -153,7 +153,7 @@ final class GpuQueue implements Queue {
                 }
             }
             case ZERO -> stream.zeroFill(step.target(), step.bytes());
-            case FOREIGN -> step.foreign().issue(stream.handle());
+            case FOREIGN -> stream.issue(step.foreign());
             case JAVA -> throw new IllegalArgumentException("a GPU cannot run plain Java");
         }
     }

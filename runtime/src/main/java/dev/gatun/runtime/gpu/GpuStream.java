@@ -1,5 +1,6 @@
 package dev.gatun.runtime.gpu;
 
+import dev.gatun.runtime.backend.Step;
 import java.lang.foreign.MemorySegment;
 
 /** A driver's queue, whose work runs in order. One thread at a time queues on it. */
@@ -19,6 +20,10 @@ public interface GpuStream {
      * @param block a {@link GpuBlock}, which the driver has read when this returns
      */
     void launch(GpuCode code, long[] slots, Tiling tiling, int sharedBytes, MemorySegment block);
+
+    default void issue(Step.Foreign work) {
+        work.issue(handle());
+    }
 
     /** Makes the event stand for the work so far. */
     void record(GpuEvent event);

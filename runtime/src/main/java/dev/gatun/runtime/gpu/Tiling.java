@@ -9,7 +9,9 @@ import java.util.Arrays;
 public final class Tiling {
     static final int AXES = 3;
 
-    private static final int BLOCK_THREADS = 256;
+    /** The most threads in a block over a range. */
+    public static final int BLOCK_THREADS = 256;
+
     private static final int WARP_THREADS = 32;
     private static final int MAX_THREADS_Z = 64;
     private static final int MAX_BLOCKS_YZ = 65_535;

@@ -1,8 +1,12 @@
 package dev.gatun.runtime.image;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -127,5 +131,13 @@ public final class ModuleImage {
             }
             at += header.limit() + payload.limit();
         } while (at < entries.limit());
+    }
+
+    /** The content of a user's module or source file. */
+    public static byte[] read(Path file) throws IOException {
+        if (Files.isDirectory(file)) {
+            throw new FileSystemException(file.toString(), null, "is a folder");
+        }
+        return Files.readAllBytes(file);
     }
 }

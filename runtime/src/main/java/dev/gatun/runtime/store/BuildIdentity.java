@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class BuildIdentity {
     /** Below the API's own package. Others, such as the command's, may or may not be in the same jar. */
-    private static final Set<String> PACKAGES = Set.of("jit", "x86", "runtime", "compile", "cuda", "tune", "dispatch");
+    private static final Set<String> PACKAGES =
+            Set.of("jit", "x86", "runtime", "compile", "cuda", "tune", "dispatch", "bind", "ze");
 
     private static final String API = Device.class.getPackageName().replace('.', '/') + "/";
 

@@ -49,6 +49,7 @@ final class Signature {
     private final List<Integer> offsets = new ArrayList<>();
     private final List<Pointer> pointers = new ArrayList<>();
     private final MethodHandle handle;
+    private final boolean hasShared;
     private int bytes;
 
     /**
@@ -59,6 +60,7 @@ final class Signature {
      */
     Signature(String name, List<Class<?>> types, int shared) {
         description = name + types.stream().map(Class::getSimpleName).collect(Collectors.joining(", ", "(", ")"));
+        hasShared = shared >= 0;
         List<MethodHandle> stores = new ArrayList<>();
         if (!types.isEmpty() && LaunchTarget.class.isAssignableFrom(types.getFirst())) {
             stores.add(SET_TARGET);
@@ -97,7 +99,9 @@ final class Signature {
         List<ForeignKernel> fitting = new ArrayList<>();
         StringJoiner reasons = new StringJoiner(", nor ");
         for (ForeignKernel candidate : candidates) {
-            String misfit = misfit(candidate.parameters());
+            String misfit = hasShared && !candidate.takesSharedBytes()
+                    ? "in place of @SharedBytes, it takes an int for each pointer to local memory"
+                    : misfit(candidate.parameters());
             if (misfit == null) {
                 fitting.add(candidate);
             } else {

@@ -37,7 +37,8 @@ public final class CodeHash {
     private static final int DEEPEST = 12;
 
     /** The packages of Gatun itself, whose build is part of every key of the store. */
-    private static final Pattern OWN = Pattern.compile("dev\\.gatun(\\.(runtime|cuda|compile|tune|dispatch)(\\..*)?)?");
+    private static final Pattern OWN =
+            Pattern.compile("dev\\.gatun(\\.(runtime|bind|cuda|compile|tune|dispatch|ze)(\\..*)?)?");
 
     private final Reach reach = new Reach(CodeHash::isOwn);
     private final StringBuilder values = new StringBuilder();

@@ -10,6 +10,7 @@ import dev.gatun.jit.ir.Memory;
 import dev.gatun.jit.ir.Parser;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.ptx.PtxEmitter;
+import dev.gatun.jit.spirv.SpirvEmitter;
 import dev.gatun.runtime.backend.Buffer;
 import dev.gatun.runtime.backend.Channel;
 import dev.gatun.runtime.backend.Code;
@@ -84,6 +85,7 @@ final class InterpreterBackend implements CompiledBackend {
     public int subgroupSize() {
         return switch (name) {
             case "ptxas" -> PtxEmitter.WARP;
+            case "spirv" -> SpirvEmitter.USUAL_SUBGROUP;
             case "iced" -> Isa.AVX512.lanes();
             default -> 4;
         };

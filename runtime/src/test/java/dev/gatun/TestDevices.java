@@ -15,12 +15,12 @@ import java.util.stream.Stream;
  * Opens the devices that tests run on, and turns an absent one into a skip with the reason.
  *
  * <p>Beside the real ones there is {@code interpreter}, which runs the IR. {@code ptxas} does the same and also assembles
- * each kernel's PTX, and {@code iced} also decodes its code for AVX-512. {@code cpu-avx2} and {@code cpu-avx512} are
+ * each kernel's PTX, {@code spirv} also validates its SPIR-V, and {@code iced} also decodes its code for AVX-512. {@code cpu-avx2} and {@code cpu-avx512} are
  * {@code cpu} with that instruction set; the one that {@code cpu} is anyway runs only if it is asked for. The property
  * {@code gatun.test.devices} narrows the lists of names.
  */
 public final class TestDevices {
-    private static final List<String> INTERPRETED = List.of("interpreter", "ptxas", "iced");
+    private static final List<String> INTERPRETED = List.of("interpreter", "ptxas", "spirv", "iced");
     private static final List<String> COMPILED = Stream.concat(
                     INTERPRETED.stream(), Stream.of("cpu", "cpu-avx2", "cpu-avx512", "cuda:0", "ze:0"))
             .toList();
@@ -39,6 +39,16 @@ public final class TestDevices {
         return INTERPRETED.contains(name);
     }
 
+    /**
+     * A device runs one in so many of a sampled run's generated cases. OpenCL, behind the test driver for Level Zero, takes a
+     * third of a second to build a kernel, and a device that is named, or a full run, does not sample further.
+     */
+    public static int thinning(String name) {
+        boolean whole = Boolean.getBoolean("gatun.test.full")
+                || !System.getProperty("gatun.test.devices", "").isBlank();
+        return name.startsWith("ze") && !whole ? 8 : 1;
+    }
+
     /** The devices that users can open. */
     public static List<String> real() {
         return chosen(Stream.of("jvm", "cpu", "cuda:0", "ze:0"));
@@ -48,6 +58,7 @@ public final class TestDevices {
         return switch (name) {
             case "interpreter" -> new Device(new InterpreterBackend(name, _ -> {}));
             case "ptxas" -> new Device(new InterpreterBackend(name, Ptxas.onPath()::assemble));
+            case "spirv" -> new Device(new InterpreterBackend(name, new SpirvTools()::validate));
             case "iced" -> new Device(new InterpreterBackend(name, Iced::decode));
             case "cpu-avx2" -> openCpu(InstructionSet.AVX2);
             case "cpu-avx512" -> openCpu(InstructionSet.AVX512);

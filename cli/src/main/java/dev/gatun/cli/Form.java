@@ -15,6 +15,7 @@ enum Form {
     SUMMARY,
     IR,
     PTX,
+    SPIRV,
     X86;
 
     /** The text of a program's lines. */
@@ -23,19 +24,22 @@ enum Form {
     }
 
     private static final Pattern FINDING = Pattern.compile(" +((.+\\.java):(\\d+)): (.*)");
-    private static final Pattern COMMENT = Pattern.compile(".*// (.+\\.java):(\\d+)");
+    private static final Pattern COMMENT = Pattern.compile(".*(?://|;) (.+\\.java):(\\d+)");
 
     /** The target to compile for, given the one that the user named, if any. */
     Target target(@Nullable Target named) {
-        if (named == null) {
-            return this == PTX ? Target.CUDA : Target.AVX2;
-        }
-        if ((this == PTX && named != Target.CUDA) || (this == X86 && named == Target.CUDA)) {
+        List<Target> fitting = switch (this) {
+            case SUMMARY, IR -> List.of(Target.values());
+            case PTX -> List.of(Target.CUDA);
+            case SPIRV -> List.of(Target.ZE);
+            case X86 -> List.of(Target.AVX2, Target.AVX512);
+        };
+        if (named != null && !fitting.contains(named)) {
             throw new BadInputException(
                     ("--as " + this + " does not go with --target " + named).toLowerCase(Locale.ROOT)
-                            + ": cuda runs PTX, and avx2 and avx512 run x86");
+                            + ": cuda runs PTX, ze runs SPIR-V, and avx2 and avx512 run x86");
         }
-        return named;
+        return named == null ? fitting.getFirst() : named;
     }
 
     List<String> lines(KernelReport report, Sources sources) {
@@ -43,9 +47,9 @@ enum Form {
         if (this == SUMMARY) {
             return summary;
         }
-        // The summary becomes a comment, so that ptxas takes the output as it is.
+        // The summary becomes a comment, so that an assembler takes the output as it is.
         List<String> lines = new ArrayList<>();
-        summary.forEach(line -> lines.add("// " + line));
+        summary.forEach(line -> lines.add((this == SPIRV ? "; " : "// ") + line));
         for (String line : (this == IR ? report.ir() : report.code()).lines().toList()) {
             Matcher comment = COMMENT.matcher(line);
             lines.add(comment.matches() ? line + quote(sources, comment.group(1), comment.group(2)) : line);

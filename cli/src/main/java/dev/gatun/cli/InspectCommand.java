@@ -25,13 +25,13 @@ final class InspectCommand implements Callable<Integer> {
     @Option(
             names = "--as",
             paramLabel = "FORM",
-            description = "summary (the default: remaining checks and how arrays are accessed), ir, ptx or x86.")
+            description = "summary (the default: remaining checks and how arrays are accessed), ir, ptx, spirv or x86.")
     private Form form = Form.SUMMARY;
 
     @Option(
             names = "--target",
             paramLabel = "TARGET",
-            description = "avx2, avx512 or cuda. The default is cuda for ptx, and else avx2.")
+            description = "avx2, avx512, cuda or ze. The default is cuda for ptx, ze for spirv, and else avx2.")
     private @Nullable Target target;
 
     @Option(

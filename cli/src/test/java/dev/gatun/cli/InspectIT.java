@@ -79,6 +79,7 @@ class InspectIT {
         assertHas(inspect("--as", "ir", "Lookup.java"), quoted, "store.float");
         assertHas(inspect("--as", "x86", "--target", "avx512", "Lookup.java"), quoted, "zmm");
         assertHas(inspect("Lookup.java", "--as=ptx"), quoted, ".entry");
+        assertHas(inspect("--as", "spirv", "Lookup.java"), quoted.replace("//", ";"), "OpEntryPoint Kernel");
     }
 
     @Test

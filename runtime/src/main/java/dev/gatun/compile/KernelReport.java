@@ -170,7 +170,7 @@ public final class KernelReport {
         return ir;
     }
 
-    /** {@return the target's code with its Java lines: a PTX module, or a listing of x86 instructions} */
+    /** {@return the target's code with its Java lines: a module of PTX or of SPIR-V assembly, or a listing of x86 instructions} */
     public String code() {
         return code;
     }

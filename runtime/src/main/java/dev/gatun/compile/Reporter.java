@@ -7,6 +7,8 @@ import dev.gatun.jit.ir.Position;
 import dev.gatun.jit.ir.Printer;
 import dev.gatun.jit.lift.Refusal;
 import dev.gatun.jit.ptx.PtxEmitter;
+import dev.gatun.jit.spirv.Features;
+import dev.gatun.jit.spirv.SpirvEmitter;
 import dev.gatun.runtime.launch.Watcher;
 import dev.gatun.x86.Isa;
 import dev.gatun.x86.ListingLine;
@@ -23,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a report of each variant that it has not seen before. */
 final class Reporter implements Watcher {
-    private static final int WARP = 32;
-
     private final @Nullable Device device;
     private final Target target;
     private final Consumer<? super KernelReport> listener;
@@ -45,7 +45,11 @@ final class Reporter implements Watcher {
 
     @Override
     public int subgroupSize() {
-        return target == Target.CUDA ? WARP : isa().lanes();
+        return switch (target) {
+            case CUDA -> PtxEmitter.WARP;
+            case ZE -> SpirvEmitter.USUAL_SUBGROUP;
+            case AVX2, AVX512 -> isa().lanes();
+        };
     }
 
     @Override
@@ -65,9 +69,11 @@ final class Reporter implements Watcher {
 
     private String emit(Variant variant) {
         try {
-            return target == Target.CUDA
-                    ? withPlaces(PtxEmitter.emit(variant.function()))
-                    : text(X86Compiler.list(variant.function(), variant.slotCount(), isa()));
+            return switch (target) {
+                case CUDA -> withPlaces(PtxEmitter.emit(variant.function()));
+                case ZE -> new SpirvEmitter(variant.function(), Features.ALL, "ze").text();
+                case AVX2, AVX512 -> text(X86Compiler.list(variant.function(), variant.slotCount(), isa()));
+            };
         } catch (Refusal refusal) {
             throw new KernelCompileException(Objects.requireNonNull(refusal.getMessage()));
         }

@@ -135,7 +135,7 @@ class InspectorTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"AVX2, vsqrtps ymm", "AVX512, vsqrtps zmm", "CUDA, sqrt.rn.f32"})
+    @CsvSource({"AVX2, vsqrtps ymm", "AVX512, vsqrtps zmm", "CUDA, sqrt.rn.f32", "ZE, %std sqrt"})
     void theCodeIsTheTargetsAndNamesJavaLines(Target target, String instruction) {
         try (FloatArray x = device.floats(N)) {
             String place = "InspectorTest.java:" + (line() + 1);

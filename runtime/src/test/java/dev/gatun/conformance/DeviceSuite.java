@@ -6,12 +6,14 @@ import static org.junit.jupiter.api.Assertions.fail;
 
 import dev.gatun.Device;
 import dev.gatun.IndexKernel;
+import dev.gatun.LackingHardware;
 import dev.gatun.TestDevices;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -21,6 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @ParameterizedClass(name = "on {0}")
 @MethodSource("dev.gatun.conformance.DeviceSuite#devices")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@ExtendWith(LackingHardware.class)
 public abstract class DeviceSuite {
     protected static final boolean FULL = Boolean.getBoolean("gatun.test.full");
 

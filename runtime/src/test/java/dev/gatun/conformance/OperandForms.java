@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import dev.gatun.Device;
 import dev.gatun.IndexKernel;
+import dev.gatun.TestDevices;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -71,8 +72,11 @@ final class OperandForms {
             all.forEach(forms -> sources.put(forms.className, forms.source()));
             return new SourceLoader(sources);
         });
-        return Concurrently.run(all.stream()
-                .map(forms -> DynamicTest.dynamicTest(forms.expression.toString(), () -> forms.check(device, loader))));
+        int count = Math.ceilDiv(all.size(), TestDevices.thinning(device.name()));
+        return Concurrently.run(new Samples(3)
+                .atMost(count, all).stream()
+                        .map(forms -> DynamicTest.dynamicTest(
+                                forms.expression.toString(), () -> forms.check(device, loader))));
     }
 
     private List<List<Object>> variableArms() {

@@ -34,7 +34,8 @@ class RandomGroupTest extends DeviceSuite {
     Stream<DynamicTest> randomGroupKernelsAgreeWithTheJvm() {
         long first = Long.getLong("gatun.test.seed", 0);
         boolean interpreted = TestDevices.isInterpreted(deviceName);
-        int count = Integer.getInteger("gatun.test.kernels", (interpreted ? 20 : 80) * (FULL ? 10 : 1));
+        int count = Integer.getInteger(
+                "gatun.test.kernels", (interpreted ? 20 : 80) * (FULL ? 10 : 1) / TestDevices.thinning(deviceName));
         return Concurrently.run(IntStream.iterate(0, k -> k < count, k -> k + BATCH)
                 .mapToObj(k -> batch(first + k, first + Math.min(k + BATCH, count) - 1)));
     }

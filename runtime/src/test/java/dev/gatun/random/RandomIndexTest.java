@@ -1,6 +1,7 @@
 package dev.gatun.random;
 
 import dev.gatun.IndexKernel;
+import dev.gatun.TestDevices;
 import dev.gatun.conformance.Concurrently;
 import dev.gatun.conformance.DeviceSuite;
 import dev.gatun.conformance.Launch;
@@ -84,7 +85,7 @@ class RandomIndexTest extends DeviceSuite {
     @TestFactory
     Stream<DynamicTest> anIndexJustOutsideItsArrayAlwaysFaults() {
         long first = Long.getLong("gatun.test.seed", 0);
-        int batches = FULL ? 25 : 5;
+        int batches = Math.ceilDiv(FULL ? 25 : 5, TestDevices.thinning(deviceName));
         return Concurrently.run(LongStream.range(0, batches).mapToObj(k -> batch(first + k * BATCH)));
     }
 

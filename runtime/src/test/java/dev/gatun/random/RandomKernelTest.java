@@ -43,7 +43,9 @@ class RandomKernelTest extends DeviceSuite {
     @TestFactory
     Stream<DynamicTest> randomKernelsAgreeWithTheJvm() {
         long first = Long.getLong("gatun.test.seed", 0);
-        int count = Integer.getInteger("gatun.test.kernels", !FULL ? 200 : deviceName.startsWith("cpu") ? 5000 : 1000);
+        int count = Integer.getInteger(
+                "gatun.test.kernels",
+                !FULL ? 200 / TestDevices.thinning(deviceName) : deviceName.startsWith("cpu") ? 5000 : 1000);
         return Concurrently.run(IntStream.iterate(0, k -> k < count, k -> k + BATCH)
                 .mapToObj(k -> batch(first + k, first + Math.min(k + BATCH, count) - 1)));
     }

@@ -7,42 +7,37 @@ public final class FloatTrigonometry {
     private static final float HALF_PI_LOWEST = -0x1.ee59dap-50f;
     private static final float TWO_OVER_PI = 0x1.45f306p-1f;
 
-    /** Below this, three parts of pi / 2 reduce an argument well enough. The rest go through double precision. */
+    /** Below this, three parts of pi / 2 reduce an argument well enough. */
     private static final float HUGE = 0x1p15f;
+
+    // The binary digits of 2 / pi after the point.
+    private static final long DIGITS_1 = 0xA2F9836E4E441529L;
+    private static final long DIGITS_2 = 0xFC2757D1F534DDC0L;
+    private static final long DIGITS_3 = 0xDB6295993C439041L;
+    private static final long DIGITS_4 = 0xFE5163ABDEBBC561L;
+
+    /** pi / 2 with 62 bits after the point. */
+    private static final long HALF_PI_FIXED = 0x6487ED5110B4611AL;
+
+    private static final int SINE = 0;
+    private static final int COSINE = 1;
+    private static final int TANGENT = 2;
 
     private FloatTrigonometry() {}
 
     /** As {@link Math#sin}. */
     public static float sin(float x) {
-        float a = Math.abs(x);
-        float result = Binary32.flipSign(sine(a, 0), Float.floatToRawIntBits(x));
-        return a >= HUGE ? (float) Trigonometry.sin(x) : result;
+        return Binary32.flipSign(evaluate(SINE, Math.abs(x)), Float.floatToRawIntBits(x));
     }
 
     /** As {@link Math#cos}. */
     public static float cos(float x) {
-        float a = Math.abs(x);
-        float result = sine(a, 1);
-        return a >= HUGE ? (float) Trigonometry.cos(x) : result;
+        return evaluate(COSINE, Math.abs(x));
     }
 
     /** As {@link Math#tan}. */
     public static float tan(float x) {
-        float a = Math.abs(x);
-
-        float kPlusRounder = Math.fma(a, TWO_OVER_PI, Binary32.ROUNDER);
-        float r = reduce(a, kPlusRounder);
-        float z = r * r;
-        // tan r = r + r z p(z) for r up to 0.79 in size, with error 2^-29.3.
-        float square = z * z;
-        float p = Math.fma(0x1.24c1e4p-8f, square, Math.fma(-0x1.7ede1p-14f, z, 0x1.67a68ap-7f));
-        p = Math.fma(p, square, Math.fma(0x1.5bd264p-6f, z, 0x1.baf0d8p-5f));
-        p = Math.fma(p, square, Math.fma(0x1.110d1ap-3f, z, 0x1.555562p-2f));
-        float tangent = Math.fma(r, z * p, r);
-        float cotangent = -1 / tangent;
-        float result = Binary32.flipSign(
-                (Float.floatToRawIntBits(kPlusRounder) & 1) == 0 ? tangent : cotangent, Float.floatToRawIntBits(x));
-        return a >= HUGE ? (float) Trigonometry.tan(x) : result;
+        return Binary32.flipSign(evaluate(TANGENT, Math.abs(x)), Float.floatToRawIntBits(x));
     }
 
     /** As {@link Math#asin}. */
@@ -85,11 +80,46 @@ public final class FloatTrigonometry {
                 Math.fma(quarters, HALF_PI, Math.fma(quarters, HALF_PI_LOW, turn)), Float.floatToRawIntBits(y));
     }
 
-    /** sin(a + quarters pi / 2). Lanes differ in their quadrants, so both polynomials run and one is chosen. */
-    private static float sine(float a, int quarters) {
+    /** Reduces a to quadrant pi / 2 + r. It uses no double, which many GPUs lack. */
+    private static float evaluate(int function, float a) {
         float kPlusRounder = Math.fma(a, TWO_OVER_PI, Binary32.ROUNDER);
-        int quadrant = Float.floatToRawIntBits(kPlusRounder) + quarters;
-        float r = reduce(a, kPlusRounder);
+        float k = kPlusRounder - Binary32.ROUNDER;
+        int quadrant = Float.floatToRawIntBits(kPlusRounder);
+        float r = Math.fma(k, -HALF_PI_LOWEST, Math.fma(k, -HALF_PI_LOW, Math.fma(k, -HALF_PI, a)));
+        // An infinity or a NaN has made r a NaN already.
+        if (a >= HUGE && a < Float.POSITIVE_INFINITY) {
+            long quarters = quarterTurns(Float.floatToRawIntBits(a));
+            quadrant = (int) ((quarters + (1L << 61)) >>> 62);
+            r = (float) Math.multiplyHigh(quarters << 2, HALF_PI_FIXED) * 0x1p-62f;
+        }
+        return function == TANGENT ? tangent(quadrant, r) : sine(function == COSINE ? quadrant + 1 : quadrant, r);
+    }
+
+    /** A huge float times 2 / pi, modulo 4, with 62 bits after the point: the reduction of {@link Trigonometry}, cut short. */
+    private static long quarterTurns(int bits) {
+        long m = (bits & ((1 << Binary32.FRACTION_BITS) - 1)) | (1 << Binary32.FRACTION_BITS);
+        int start = (bits >>> Binary32.FRACTION_BITS) - Binary32.BIAS - Binary32.FRACTION_BITS + 62;
+        long first = start < 64 ? 0 : start < 128 ? DIGITS_1 : DIGITS_2;
+        long second = start < 64 ? DIGITS_1 : start < 128 ? DIGITS_2 : DIGITS_3;
+        long third = start < 64 ? DIGITS_2 : start < 128 ? DIGITS_3 : DIGITS_4;
+        return m * Trigonometry.window(first, second, start)
+                + ((m * (Trigonometry.window(second, third, start) >>> 32)) >>> 32);
+    }
+
+    private static float tangent(int quadrant, float r) {
+        float z = r * r;
+        // tan r = r + r z p(z) for r up to 0.79 in size, with error 2^-29.3.
+        float square = z * z;
+        float p = Math.fma(0x1.24c1e4p-8f, square, Math.fma(-0x1.7ede1p-14f, z, 0x1.67a68ap-7f));
+        p = Math.fma(p, square, Math.fma(0x1.5bd264p-6f, z, 0x1.baf0d8p-5f));
+        p = Math.fma(p, square, Math.fma(0x1.110d1ap-3f, z, 0x1.555562p-2f));
+        float tangent = Math.fma(r, z * p, r);
+        float cotangent = -1 / tangent;
+        return (quadrant & 1) == 0 ? tangent : cotangent;
+    }
+
+    /** sin(quadrant pi / 2 + r). Lanes differ in their quadrants, so both polynomials run and one is chosen. */
+    private static float sine(int quadrant, float r) {
         float z = r * r;
         // sin r = r + r z p(z) for r up to 0.79 in size, with error 2^-27.8.
         float p = Math.fma(-0x1.991bf4p-13f, z, 0x1.1106c6p-7f);
@@ -105,11 +135,6 @@ public final class FloatTrigonometry {
         p = Math.fma(p, z, 0x1.55554ap-5f);
         p = Math.fma(p, z, -0x1p-1f);
         return Math.fma(p, z, 1);
-    }
-
-    private static float reduce(float a, float kPlusRounder) {
-        float k = kPlusRounder - Binary32.ROUNDER;
-        return Math.fma(k, -HALF_PI_LOWEST, Math.fma(k, -HALF_PI_LOW, Math.fma(k, -HALF_PI, a)));
     }
 
     /** asin a up to a = 0.5, and beyond that half of acos a. */

@@ -5,7 +5,7 @@ package dev.gatun.jit.math;
  *
  * <p>While the quotient's integer part fits the significand, the floor of the rounded quotient is right or one too
  * large, and one fused multiply-add gives the remainder for it exactly. Larger quotients are first worn down by long
- * division, 52 bits a step.
+ * division, a fraction's bits at each step. Floats use no double, which many GPUs lack.
  */
 public final class Remainders {
     private static final long STEP_BITS = 52;
@@ -13,8 +13,8 @@ public final class Remainders {
     /** The exponents of doubles span 2,098 bits, of which the last step takes 53. */
     private static final int DOUBLE_STEPS = 40;
 
-    /** The exponents of floats span 277 bits. */
-    private static final int FLOAT_STEPS = 5;
+    /** The exponents of floats span 277 bits, of which the last step takes 24. */
+    private static final int FLOAT_STEPS = 12;
 
     private Remainders() {}
 
@@ -32,17 +32,17 @@ public final class Remainders {
             float rest = Math.fma(-(float) Math.floor(quotient), divisor, dividend);
             return Math.copySign(rest < 0 ? rest + divisor : rest, x);
         }
-        if (!bothUsual(dividend, divisor)) {
+        if (!(dividend < Float.POSITIVE_INFINITY && divisor > 0 && divisor < Float.POSITIVE_INFINITY)) {
             return dividend < divisor ? x : Float.NaN;
         }
-        double rest = dividend;
+        float rest = dividend;
         for (int k = 0; k < FLOAT_STEPS; k++) {
-            if (rest < divisor * 0x1p53) {
+            if (rest < divisor * 0x1p24f) {
                 break;
             }
             rest = wearDown(rest, divisor);
         }
-        return Math.copySign((float) reduce(rest, divisor), x);
+        return Math.copySign(reduce(rest, divisor), x);
     }
 
     /** As {@link Math#IEEEremainder}. */
@@ -81,6 +81,20 @@ public final class Remainders {
         long exponent = Math.max((Double.doubleToRawLongBits(x) >>> Binary64.FRACTION_BITS) - STEP_BITS, 1);
         long fraction = Double.doubleToRawLongBits(normal) & Binary64.FRACTION_MASK;
         return reduce(x, Double.longBitsToDouble((exponent << Binary64.FRACTION_BITS) | fraction));
+    }
+
+    /** The same for floats, with x of at least 2^24 y. */
+    private static float wearDown(float x, float y) {
+        float normal = y < Float.MIN_NORMAL ? y * 0x1p24f : y;
+        int exponent = Math.max((Float.floatToRawIntBits(x) >>> Binary32.FRACTION_BITS) - Binary32.FRACTION_BITS, 1);
+        int fraction = Float.floatToRawIntBits(normal) & ((1 << Binary32.FRACTION_BITS) - 1);
+        return reduce(x, Float.intBitsToFloat((exponent << Binary32.FRACTION_BITS) | fraction));
+    }
+
+    /** x modulo y, for x below 2^24 y. */
+    private static float reduce(float x, float y) {
+        float rest = Math.fma(-(float) Math.floor(x / y), y, x);
+        return rest < 0 ? rest + y : rest;
     }
 
     /** x modulo y, for x below 2^53 y. */

@@ -92,7 +92,7 @@ public final class Trigonometry {
     }
 
     /** The 64 bits of two joined words that begin {@code start} modulo 64 bits in. */
-    private static long window(long first, long second, int start) {
+    static long window(long first, long second, int start) {
         return (first << start) | (second >>> 1 >>> ~start);
     }
 

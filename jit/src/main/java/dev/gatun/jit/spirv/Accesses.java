@@ -5,8 +5,8 @@ import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Region;
 import dev.gatun.jit.ir.Type;
-import dev.gatun.jit.spirv.Operand.Id;
 import dev.gatun.jit.spirv.Operand.Literal;
+import dev.gatun.jit.spirv.Operand.Ref;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -42,30 +42,30 @@ final class Accesses {
         this.leaves = leaves;
     }
 
-    Id load(Node node, Id[] operands) {
+    Ref load(Node node, Ref[] operands) {
         Element element = node.element();
-        Id value = out.compute(
+        Ref value = out.compute(
                 Opcode.LOAD, stored(element), pointer(node, operands), Keyword.ALIGNED, Literal.of(element.bytes()));
         if (element.bytes() >= Integer.BYTES) return value;
         boolean unsigned = element == Element.BOOLEAN || element == Element.CHAR;
         return out.compute(unsigned ? Opcode.U_CONVERT : Opcode.S_CONVERT, out.type(Type.I32), value);
     }
 
-    void store(Node node, Id[] operands) {
+    void store(Node node, Ref[] operands) {
         Element element = node.element();
-        Id value = element.bytes() >= Integer.BYTES
+        Ref value = element.bytes() >= Integer.BYTES
                 ? operands[2]
                 : out.compute(Opcode.U_CONVERT, stored(element), operands[2]);
         out.run(Opcode.STORE, pointer(node, operands), value, Keyword.ALIGNED, Literal.of(element.bytes()));
     }
 
     @Nullable
-    Id atomic(Node node, Id[] operands) {
+    Ref atomic(Node node, Ref[] operands) {
         if (node.element().type().isWide()) out.require(Keyword.INT64_ATOMICS);
-        Id type = stored(node.element());
-        Id pointer = pointer(node, operands);
-        Id scope = out.i32(node.region() == Region.GLOBAL ? DEVICE : GROUP);
-        Id relaxed = out.i32(0);
+        Ref type = stored(node.element());
+        Ref pointer = pointer(node, operands);
+        Ref scope = out.i32(node.region() == Region.GLOBAL ? DEVICE : GROUP);
+        Ref relaxed = out.i32(0);
         return switch (node.atomic()) {
             case ACQUIRE -> out.compute(Opcode.ATOMIC_LOAD, type, pointer, scope, out.i32(ACQUIRE | SHARED_AND_GLOBAL));
             case RELEASE -> {
@@ -97,27 +97,27 @@ final class Accesses {
         out.run(Opcode.CONTROL_BARRIER, out.i32(GROUP), out.i32(GROUP), out.i32(SEQUENTIAL | SHARED_AND_GLOBAL));
     }
 
-    private Id stored(Element element) {
+    private Ref stored(Element element) {
         return element.bytes() >= Integer.BYTES ? out.type(element.type()) : out.integer(8 * element.bytes());
     }
 
-    private Id pointer(Node access, Id[] operands) {
+    private Ref pointer(Node access, Ref[] operands) {
         Keyword storage = switch (access.region()) {
             case GLOBAL -> Keyword.CROSS_WORKGROUP;
             case SHARED -> Keyword.WORKGROUP;
             case PRIVATE -> Keyword.FUNCTION;
         };
-        Id type = out.pointer(storage, stored(access.element()));
-        Id array;
+        Ref type = out.pointer(storage, stored(access.element()));
+        Ref array;
         if (access.region() == Region.GLOBAL) {
             array = out.compute(Opcode.CONVERT_U_TO_PTR, type, operands[0]);
         } else {
-            Id start = access.region() == Region.SHARED ? leaves.sharedBytes() : leaves.privateBytes();
+            Ref start = access.region() == Region.SHARED ? leaves.sharedBytes() : leaves.privateBytes();
             array = out.compute(Opcode.PTR_ACCESS_CHAIN, out.pointer(storage, out.integer(8)), start, operands[0]);
             if (access.element().bytes() > 1) array = out.compute(Opcode.BITCAST, type, array);
         }
         boolean wide = access.operand(1).type().isWide();
-        Id index = wide ? operands[1] : out.compute(Opcode.S_CONVERT, out.type(Type.I64), operands[1]);
+        Ref index = wide ? operands[1] : out.compute(Opcode.S_CONVERT, out.type(Type.I64), operands[1]);
         return out.compute(Opcode.PTR_ACCESS_CHAIN, type, array, index);
     }
 }

@@ -5,8 +5,8 @@ import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Semantics;
 import dev.gatun.jit.ir.Type;
 import dev.gatun.jit.spirv.Assembly.Section;
-import dev.gatun.jit.spirv.Operand.Id;
 import dev.gatun.jit.spirv.Operand.Literal;
+import dev.gatun.jit.spirv.Operand.Ref;
 import dev.gatun.jit.spirv.Operand.Text;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -63,8 +63,8 @@ final class Arithmetic {
     private static final Literal STORE_HALF = function(176, "vstore_half_r");
 
     private final Assembly out;
-    private final Id library;
-    private @Nullable Id half;
+    private final Ref library;
+    private @Nullable Ref half;
 
     Arithmetic(Assembly out) {
         this.out = out;
@@ -76,10 +76,10 @@ final class Arithmetic {
         return new Literal(number, false, name);
     }
 
-    Id write(Node node, Id[] operands) {
+    Ref write(Node node, Ref[] operands) {
         Op op = node.op();
         Type type = node.operand(0).type();
-        Id x = operands[0];
+        Ref x = operands[0];
         return switch (op) {
             case SELECT -> out.compute(Opcode.SELECT, out.type(node.type()), operands);
             case BITCAST -> out.bitcast(node.type(), type, x);
@@ -99,8 +99,8 @@ final class Arithmetic {
     }
 
     /** An operation that one instruction does, on operands of a type. */
-    private Id plain(Op op, Type type, Id... operands) {
-        Id result = out.type(op.form() == Op.Form.COMPARISON ? Type.BOOL : type);
+    private Ref plain(Op op, Type type, Ref... operands) {
+        Ref result = out.type(op.form() == Op.Form.COMPARISON ? Type.BOOL : type);
         Opcode opcode = (type.isBool() ? ON_BOOLEANS : type.isFloating() ? ON_FLOATS : ON_INTEGERS).get(op);
         if (opcode != null) return out.compute(opcode, result, operands);
         Literal function = IN_LIBRARY.get(op);
@@ -108,26 +108,26 @@ final class Arithmetic {
         return call(function, result, operands);
     }
 
-    private Id call(Literal function, Id result, Operand... arguments) {
+    private Ref call(Literal function, Ref result, Operand... arguments) {
         List<Operand> operands = new ArrayList<>(List.of(library, function));
         Collections.addAll(operands, arguments);
         return out.compute(Opcode.EXT_INST, result, operands.toArray(new Operand[0]));
     }
 
-    private Id select(Type type, Id condition, Id ifTrue, Id ifFalse) {
+    private Ref select(Type type, Ref condition, Ref ifTrue, Ref ifFalse) {
         return out.compute(Opcode.SELECT, out.type(type), condition, ifTrue, ifFalse);
     }
 
-    private Id negated(Type type, Id x) {
+    private Ref negated(Type type, Ref x) {
         return plain(Op.SUB, type, out.constant(type, 0), x);
     }
 
-    private Id isNaN(Type type, Id x) {
+    private Ref isNaN(Type type, Ref x) {
         return plain(Op.NE, type, x, x);
     }
 
     /** SPIR-V leaves a shift by the width or more undefined, where Java takes the count's low bits. */
-    private Id count(Node shift, Id count) {
+    private Ref count(Node shift, Ref count) {
         Type type = shift.type();
         if (shift.operand(1).isConstant())
             return out.constant(type, shift.operand(1).immediate() & (type.bits() - 1));
@@ -135,64 +135,64 @@ final class Arithmetic {
     }
 
     /** A divisor of 0, or of -1 under the least value, is undefined behaviour, even where the result is not used. */
-    private Id divide(Node node, Id x, Id y) {
+    private Ref divide(Node node, Ref x, Ref y) {
         Type type = node.type();
         Opcode opcode = node.op() == Op.DIV ? Opcode.S_DIV : Opcode.S_REM;
         Node divisor = node.operand(1);
         if (divisor.isConstant() && !divisor.isConstant(0) && !divisor.isConstant(-1))
             return out.compute(opcode, out.type(type), x, y);
-        Id one = out.constant(type, 1);
-        Id unsafe = plain(Op.BELOW, type, plain(Op.ADD, type, y, one), out.constant(type, 2));
-        Id result = out.compute(opcode, out.type(type), x, select(type, unsafe, one, y));
+        Ref one = out.constant(type, 1);
+        Ref unsafe = plain(Op.BELOW, type, plain(Op.ADD, type, y, one), out.constant(type, 2));
+        Ref result = out.compute(opcode, out.type(type), x, select(type, unsafe, one, y));
         return node.op() == Op.DIV ? select(type, unsafe, negated(type, x), result) : result;
     }
 
-    private Id extreme(Op op, Type type, Id x, Id y) {
+    private Ref extreme(Op op, Type type, Ref x, Ref y) {
         return select(type, op == Op.MIN ? plain(Op.LT, type, x, y) : plain(Op.LT, type, y, x), x, y);
     }
 
     /** OpenCL's own pass over a NaN, and do not order the zeros. */
-    private Id floatingExtreme(Op op, Type type, Id x, Id y) {
+    private Ref floatingExtreme(Op op, Type type, Ref x, Ref y) {
         Type bits = type.isWide() ? Type.I64 : Type.I32;
-        Id joined = plain(op == Op.MIN ? Op.OR : Op.AND, bits, out.bitcast(bits, type, x), out.bitcast(bits, type, y));
-        Id ordered = select(type, plain(Op.EQ, type, x, y), out.bitcast(type, bits, joined), extreme(op, type, x, y));
+        Ref joined = plain(op == Op.MIN ? Op.OR : Op.AND, bits, out.bitcast(bits, type, x), out.bitcast(bits, type, y));
+        Ref ordered = select(type, plain(Op.EQ, type, x, y), out.bitcast(type, bits, joined), extreme(op, type, x, y));
         return select(type, isNaN(type, x), x, ordered);
     }
 
-    Id convert(Type to, Type from, Id x) {
+    Ref convert(Type to, Type from, Ref x) {
         if (to == from) return x;
         if (from.isInteger())
             return out.compute(to.isInteger() ? Opcode.S_CONVERT : Opcode.CONVERT_S_TO_F, out.type(to), x);
         if (to.isFloating()) return out.compute(Opcode.F_CONVERT, out.type(to), x);
         // SPIR-V is given only numbers in range. Both limits are powers of two, which every floating type holds.
         long least = -1L << (to.bits() - 1);
-        Id low = out.constant(from, Semantics.bits(from, (double) least));
-        Id above = plain(Op.LE, from, out.constant(from, Semantics.bits(from, -(double) least)), x);
-        Id clamped = select(from, plain(Op.LT, from, x, low), low, x);
-        Id safe = select(from, plain(Op.OR, Type.BOOL, above, isNaN(from, x)), out.constant(from, 0), clamped);
+        Ref low = out.constant(from, Semantics.bits(from, (double) least));
+        Ref above = plain(Op.LE, from, out.constant(from, Semantics.bits(from, -(double) least)), x);
+        Ref clamped = select(from, plain(Op.LT, from, x, low), low, x);
+        Ref safe = select(from, plain(Op.OR, Type.BOOL, above, isNaN(from, x)), out.constant(from, 0), clamped);
         return select(to, above, out.constant(to, ~least), out.compute(Opcode.CONVERT_F_TO_S, out.type(to), safe));
     }
 
     /** A half's bits are an ordinary short, so a NaN gets those that the JVM gives {@code Float.NaN}. */
-    private Id toHalf(Id x) {
+    private Ref toHalf(Ref x) {
         call(STORE_HALF, out.type(Type.VOID), x, out.constant(Type.I64, 0), halfPointer(), Keyword.RTE);
-        Id bits = out.compute(
+        Ref bits = out.compute(
                 Opcode.S_CONVERT, out.type(Type.I32), out.compute(Opcode.LOAD, out.integer(16), halfVariable()));
         return select(Type.I32, isNaN(Type.F32, x), out.i32(0x7e00), bits);
     }
 
-    private Id fromHalf(Id x) {
+    private Ref fromHalf(Ref x) {
         out.run(Opcode.STORE, halfVariable(), out.compute(Opcode.U_CONVERT, out.integer(16), x));
         return call(LOAD_HALF, out.type(Type.F32), out.constant(Type.I64, 0), halfPointer());
     }
 
     /** Every device converts halves in memory, but only some have them as values. */
-    private Id halfVariable() {
+    private Ref halfVariable() {
         if (half == null) half = out.variable(out.integer(16));
         return half;
     }
 
-    private Id halfPointer() {
+    private Ref halfPointer() {
         return out.compute(Opcode.BITCAST, out.pointer(Keyword.FUNCTION, out.floating(16)), halfVariable());
     }
 }

@@ -1,8 +1,8 @@
 package dev.gatun.jit.spirv;
 
 import dev.gatun.jit.ir.Type;
-import dev.gatun.jit.spirv.Operand.Id;
 import dev.gatun.jit.spirv.Operand.Literal;
+import dev.gatun.jit.spirv.Operand.Ref;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ final class Assembly {
 
     /** The place is the Java line that the instruction comes from, or empty. */
     private record Instruction(
-            Opcode opcode, @Nullable Id type, @Nullable Id result, List<Operand> operands, String place) {
+            Opcode opcode, @Nullable Ref type, @Nullable Ref result, List<Operand> operands, String place) {
         List<Operand> all() {
             List<Operand> all = new ArrayList<>();
             if (type != null) all.add(type);
@@ -52,7 +52,7 @@ final class Assembly {
     private static final int VERSION = 0x00010200;
 
     private final Map<Section, List<Instruction>> sections = new EnumMap<>(Section.class);
-    private final Map<List<Object>, Id> declared = new HashMap<>();
+    private final Map<List<Object>, Ref> declared = new HashMap<>();
     private final Set<Keyword> capabilities = EnumSet.noneOf(Keyword.class);
     private final boolean doubles;
     private Section current = Section.BODY;
@@ -64,12 +64,12 @@ final class Assembly {
         this.doubles = doubles;
     }
 
-    Id fresh() {
+    Ref fresh() {
         return named("");
     }
 
-    Id named(String name) {
-        return new Id(bound++, name);
+    Ref named(String name) {
+        return new Ref(bound++, name);
     }
 
     /** Returns whether the capability is new. */
@@ -80,7 +80,7 @@ final class Assembly {
     }
 
     /** Returns the list of operands, to which more can be added. */
-    List<Operand> add(Section section, Opcode opcode, @Nullable Id type, @Nullable Id result, Operand... operands) {
+    List<Operand> add(Section section, Opcode opcode, @Nullable Ref type, @Nullable Ref result, Operand... operands) {
         List<Operand> list = new ArrayList<>(List.of(operands));
         sections.computeIfAbsent(section, _ -> new ArrayList<>())
                 .add(new Instruction(opcode, type, result, list, section == Section.BODY ? place : ""));
@@ -98,24 +98,24 @@ final class Assembly {
     }
 
     /** Adds an instruction to the kernel, and returns its result. */
-    Id compute(Opcode opcode, Id type, Operand... operands) {
-        Id result = fresh();
+    Ref compute(Opcode opcode, Ref type, Operand... operands) {
+        Ref result = fresh();
         add(current, opcode, type, result, operands);
         return result;
     }
 
     /** Has what the maker computes go to the prologue. */
-    Id early(Supplier<Id> maker) {
+    Ref early(Supplier<Ref> maker) {
         Section before = current;
         current = Section.PROLOGUE;
-        Id made = maker.get();
+        Ref made = maker.get();
         current = before;
         return made;
     }
 
     /** A variable that each item has to itself. */
-    Id variable(Id type) {
-        Id variable = fresh();
+    Ref variable(Ref type) {
+        Ref variable = fresh();
         add(Section.HEAD, Opcode.VARIABLE, pointer(Keyword.FUNCTION, type), variable, Keyword.FUNCTION);
         return variable;
     }
@@ -125,10 +125,10 @@ final class Assembly {
     }
 
     /** The one result for a type, or for a constant of a type. */
-    Id declare(String name, Opcode opcode, @Nullable Id type, Operand... operands) {
+    Ref declare(String name, Opcode opcode, @Nullable Ref type, Operand... operands) {
         List<Object> key = new ArrayList<>(List.of(opcode, type == null ? 0 : type.number()));
-        for (Operand operand : operands) key.add(operand instanceof Id id ? id.number() : operand.toString());
-        Id known = declared.get(key);
+        for (Operand operand : operands) key.add(operand instanceof Ref id ? id.number() : operand.toString());
+        Ref known = declared.get(key);
         if (known == null) {
             known = named(name);
             declared.put(key, known);
@@ -137,7 +137,7 @@ final class Assembly {
         return known;
     }
 
-    Id type(Type type) {
+    Ref type(Type type) {
         return switch (type) {
             case VOID -> declare("void", Opcode.TYPE_VOID, null);
             case BOOL -> declare("bool", Opcode.TYPE_BOOL, null);
@@ -145,26 +145,26 @@ final class Assembly {
         };
     }
 
-    Id integer(int bits) {
+    Ref integer(int bits) {
         if (bits != 32) require(bits == 8 ? Keyword.INT8 : bits == 16 ? Keyword.INT16 : Keyword.INT64);
         return declare("i" + bits, Opcode.TYPE_INT, null, Literal.of(bits), Literal.of(0));
     }
 
-    Id floating(int bits) {
+    Ref floating(int bits) {
         if (bits != 32) require(bits == 16 ? Keyword.FLOAT16_BUFFER : Keyword.FLOAT64);
         return declare("f" + bits, Opcode.TYPE_FLOAT, null, Literal.of(bits));
     }
 
-    Id pointer(Keyword storage, Id type) {
+    Ref pointer(Keyword storage, Ref type) {
         String name = type.name().isEmpty() ? "" : storage + "_" + type.name();
         return declare(name, Opcode.TYPE_POINTER, null, storage, type);
     }
 
-    Id longs(int count) {
+    Ref longs(int count) {
         return declare("", Opcode.TYPE_ARRAY, null, type(Type.I64), constant(Type.I64, count));
     }
 
-    Id constant(Type type, long bits) {
+    Ref constant(Type type, long bits) {
         if (type.isBool()) {
             return declare(
                     bits != 0 ? "true" : "false", bits != 0 ? Opcode.CONSTANT_TRUE : Opcode.CONSTANT_FALSE, type(type));
@@ -175,12 +175,12 @@ final class Assembly {
         return declare(name, Opcode.CONSTANT, type(type), new Literal(value, type.isWide(), ""));
     }
 
-    Id i32(int value) {
+    Ref i32(int value) {
         return constant(Type.I32, value);
     }
 
     /** Nothing, if both types are one here. */
-    Id bitcast(Type to, Type from, Id value) {
+    Ref bitcast(Type to, Type from, Ref value) {
         return type(to).number() == type(from).number() ? value : compute(Opcode.BITCAST, type(to), value);
     }
 

@@ -8,8 +8,8 @@ import dev.gatun.jit.ir.Region;
 import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.ir.Type;
 import dev.gatun.jit.spirv.Assembly.Section;
-import dev.gatun.jit.spirv.Operand.Id;
 import dev.gatun.jit.spirv.Operand.Literal;
+import dev.gatun.jit.spirv.Operand.Ref;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
@@ -28,9 +28,9 @@ final class Leaves {
     private final Assembly out;
     private final Function function;
     private final boolean deviceSubgroups;
-    private final Id block;
-    private final @Nullable Id shared;
-    private final Map<Object, Id> made = new HashMap<>();
+    private final Ref block;
+    private final @Nullable Ref shared;
+    private final Map<Object, Ref> made = new HashMap<>();
     private final List<Operand> inputs = new ArrayList<>();
 
     /**
@@ -38,20 +38,20 @@ final class Leaves {
      *
      * @param deviceSubgroups whether items are numbered through the device's subgroups, whose order is the device's to choose
      */
-    Leaves(Assembly out, Function function, Id kernel, int words, boolean hasShared, boolean deviceSubgroups) {
+    Leaves(Assembly out, Function function, Ref kernel, int words, boolean hasShared, boolean deviceSubgroups) {
         this.out = out;
         this.function = function;
         this.deviceSubgroups = deviceSubgroups;
         // A struct that is a parameter may not hold an array.
-        Id struct = out.declare(
+        Ref struct = out.declare(
                 "Block",
                 Opcode.TYPE_STRUCT,
                 null,
-                Collections.nCopies(words, out.type(Type.I64)).toArray(new Id[0]));
-        Id blockType = out.pointer(Keyword.FUNCTION, struct);
-        Id nothing = out.type(Type.VOID);
-        Id sharedType = hasShared ? out.pointer(Keyword.WORKGROUP, out.type(Type.I64)) : null;
-        Id signature = sharedType == null
+                Collections.nCopies(words, out.type(Type.I64)).toArray(new Ref[0]));
+        Ref blockType = out.pointer(Keyword.FUNCTION, struct);
+        Ref nothing = out.type(Type.VOID);
+        Ref sharedType = hasShared ? out.pointer(Keyword.WORKGROUP, out.type(Type.I64)) : null;
+        Ref signature = sharedType == null
                 ? out.declare("", Opcode.TYPE_FUNCTION, null, nothing, blockType)
                 : out.declare("", Opcode.TYPE_FUNCTION, null, nothing, blockType, sharedType);
         block = out.named("block");
@@ -68,7 +68,7 @@ final class Leaves {
         return inputs;
     }
 
-    Id of(Node leaf) {
+    Ref of(Node leaf) {
         Type type = leaf.type();
         int number = (int) leaf.immediate();
         if (leaf.isConstant()) return out.constant(type, leaf.immediate());
@@ -83,26 +83,26 @@ final class Leaves {
     }
 
     /** Whether the item is within the range. A dispatch has whole groups, so some are not. */
-    Id isInRange() {
-        Id all = out.constant(Type.BOOL, 1);
+    Ref isInRange() {
+        Ref all = out.constant(Type.BOOL, 1);
         for (int k = 0; k < function.space().dimensions(); k++) {
-            Id within = out.compute(Opcode.U_LESS_THAN, out.type(Type.BOOL), index(k), word(GpuBlock.FIRST_SLOT + k));
+            Ref within = out.compute(Opcode.U_LESS_THAN, out.type(Type.BOOL), index(k), word(GpuBlock.FIRST_SLOT + k));
             all = k == 0 ? within : out.compute(Opcode.LOGICAL_AND, out.type(Type.BOOL), all, within);
         }
         return all;
     }
 
-    Id sharedBytes() {
+    Ref sharedBytes() {
         return once(Region.SHARED, () -> asBytes(Keyword.WORKGROUP, Objects.requireNonNull(shared)));
     }
 
-    Id privateBytes() {
+    Ref privateBytes() {
         int longs = Math.max(1, Math.ceilDiv(function.privateBytes(), Long.BYTES));
         return once(Region.PRIVATE, () -> asBytes(Keyword.FUNCTION, out.variable(out.longs(longs))));
     }
 
-    private Id once(Object key, Supplier<Id> maker) {
-        Id known = made.get(key);
+    private Ref once(Object key, Supplier<Ref> maker) {
+        Ref known = made.get(key);
         if (known == null) {
             known = out.early(maker);
             made.put(key, known);
@@ -110,14 +110,14 @@ final class Leaves {
         return known;
     }
 
-    private Id asBytes(Keyword storage, Id pointer) {
+    private Ref asBytes(Keyword storage, Ref pointer) {
         return out.compute(Opcode.BITCAST, out.pointer(storage, out.integer(8)), pointer);
     }
 
-    private Id word(int word) {
+    private Ref word(int word) {
         return once(word, () -> {
-            Id type = out.type(Type.I64);
-            Id pointer = out.compute(
+            Ref type = out.type(Type.I64);
+            Ref pointer = out.compute(
                     Opcode.IN_BOUNDS_PTR_ACCESS_CHAIN,
                     out.pointer(Keyword.FUNCTION, type),
                     block,
@@ -128,29 +128,29 @@ final class Leaves {
     }
 
     /** A value from its bits in a long. */
-    private Id narrow(Type type, Id bits) {
+    private Ref narrow(Type type, Ref bits) {
         if (type.isWide()) return out.bitcast(type, Type.I64, bits);
-        Id low = out.compute(Opcode.U_CONVERT, out.type(Type.I32), bits);
+        Ref low = out.compute(Opcode.U_CONVERT, out.type(Type.I32), bits);
         return type.isBool()
                 ? out.compute(Opcode.I_NOT_EQUAL, out.type(type), low, out.i32(0))
                 : out.bitcast(type, Type.I32, low);
     }
 
-    private Id index(int dimension) {
+    private Ref index(int dimension) {
         return once(List.of(Op.INDEX, dimension), () -> fromOrigin(Keyword.GLOBAL_INVOCATION_ID, dimension));
     }
 
-    private Id fromOrigin(Keyword builtIn, int dimension) {
+    private Ref fromOrigin(Keyword builtIn, int dimension) {
         return out.compute(
                 Opcode.I_ADD, out.type(Type.I64), word(GpuBlock.ORIGIN + dimension), component(builtIn, dimension));
     }
 
-    private Id local(int k) {
+    private Ref local(int k) {
         Setting setting = function.setting();
-        Id type = out.type(Type.I32);
-        Id value = once(Op.LOCAL, () -> {
+        Ref type = out.type(Type.I32);
+        Ref value = once(Op.LOCAL, () -> {
             if (!deviceSubgroups) return narrow(Type.I32, component(Keyword.LOCAL_INVOCATION_ID, 0));
-            Id first = out.compute(
+            Ref first = out.compute(
                     Opcode.I_MUL, type, builtIn(Keyword.SUBGROUP_ID, type), out.i32(setting.subgroupSize()));
             return out.compute(Opcode.I_ADD, type, first, builtIn(Keyword.SUBGROUP_LOCAL_INVOCATION_ID, type));
         });
@@ -158,15 +158,15 @@ final class Leaves {
         return setting.wraps(k) ? out.compute(Opcode.U_MOD, type, value, out.i32(setting.extent(k))) : value;
     }
 
-    private Id component(Keyword builtIn, int dimension) {
-        Id vector = out.declare("i64x3", Opcode.TYPE_VECTOR, null, out.type(Type.I64), Literal.of(3));
+    private Ref component(Keyword builtIn, int dimension) {
+        Ref vector = out.declare("i64x3", Opcode.TYPE_VECTOR, null, out.type(Type.I64), Literal.of(3));
         return out.compute(
                 Opcode.COMPOSITE_EXTRACT, out.type(Type.I64), builtIn(builtIn, vector), Literal.of(dimension));
     }
 
-    private Id builtIn(Keyword which, Id type) {
+    private Ref builtIn(Keyword which, Ref type) {
         return once(which, () -> {
-            Id variable = out.named(which.toString());
+            Ref variable = out.named(which.toString());
             out.add(Section.DECLARATIONS, Opcode.VARIABLE, out.pointer(Keyword.INPUT, type), variable, Keyword.INPUT);
             out.decorate(variable, Keyword.BUILT_IN, which);
             out.decorate(variable, Keyword.CONSTANT);
@@ -176,15 +176,15 @@ final class Leaves {
     }
 
     /** A table is in global memory, since its address may stand where an array's does. */
-    private Id table(byte[] bytes) {
-        Id[] longs = new Id[bytes.length / Long.BYTES + 1];
+    private Ref table(byte[] bytes) {
+        Ref[] longs = new Ref[bytes.length / Long.BYTES + 1];
         LongBuffer values = ByteBuffer.wrap(Arrays.copyOf(bytes, longs.length * Long.BYTES))
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .asLongBuffer();
         for (int k = 0; k < longs.length; k++) longs[k] = out.constant(Type.I64, values.get(k));
-        Id type = out.longs(longs.length);
-        Id content = out.declare("", Opcode.CONSTANT_COMPOSITE, type, longs);
-        Id variable = out.fresh();
+        Ref type = out.longs(longs.length);
+        Ref content = out.declare("", Opcode.CONSTANT_COMPOSITE, type, longs);
+        Ref variable = out.fresh();
         Keyword storage = Keyword.CROSS_WORKGROUP;
         out.add(Section.DECLARATIONS, Opcode.VARIABLE, out.pointer(storage, type), variable, storage, content);
         out.decorate(variable, Keyword.CONSTANT);

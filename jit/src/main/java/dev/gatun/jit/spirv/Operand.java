@@ -8,7 +8,7 @@ interface Operand {
     int[] words();
 
     /** A result. Most have no name but their number. */
-    record Id(int number, String name) implements Operand {
+    record Ref(int number, String name) implements Operand {
         @Override
         public int[] words() {
             return new int[] {number};

@@ -12,8 +12,8 @@ import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.ir.Type;
 import dev.gatun.jit.opt.LoopForm;
 import dev.gatun.jit.spirv.Assembly.Section;
-import dev.gatun.jit.spirv.Operand.Id;
 import dev.gatun.jit.spirv.Operand.Literal;
+import dev.gatun.jit.spirv.Operand.Ref;
 import dev.gatun.jit.spirv.Operand.Text;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,13 +29,13 @@ final class Writer {
     private final Function function;
     private final Flow flow;
     private final Assembly out;
-    private final Id kernel;
+    private final Ref kernel;
     private final Leaves leaves;
     private final Arithmetic arithmetic;
     private final Accesses accesses;
     private final boolean deviceSubgroups;
-    private final Map<Node, Id> values = new HashMap<>();
-    private final Map<Block, Id> labels = new HashMap<>();
+    private final Map<Node, Ref> values = new HashMap<>();
+    private final Map<Block, Ref> labels = new HashMap<>();
 
     private Writer(Function function, boolean doubles, int words, boolean hasShared) {
         this.function = function;
@@ -86,7 +86,7 @@ final class Writer {
         if (function.space() == Space.GRID) {
             out.run(Opcode.BRANCH, label(function.entry()));
         } else {
-            Id outside = out.named("outside");
+            Ref outside = out.named("outside");
             out.run(Opcode.BRANCH_CONDITIONAL, leaves.isInRange(), label(function.entry()), outside);
             out.add(Section.BODY, Opcode.LABEL, null, outside);
             out.run(Opcode.RETURN);
@@ -104,7 +104,7 @@ final class Writer {
         for (int k = 0; k < block.parameters().size(); k++) {
             int place = k;
             Node parameter = block.parameters().get(k);
-            Id result = out.fresh();
+            Ref result = out.fresh();
             values.put(parameter, result);
             List<Operand> operands = out.add(Section.BODY, Opcode.PHI, out.type(parameter.type()), result);
             phis.add(() -> {
@@ -115,7 +115,7 @@ final class Writer {
         for (Node node : block.nodes()) {
             Position position = node.position();
             out.at(position == null ? "" : position.inUserCode().place());
-            Id result = node(node);
+            Ref result = node(node);
             if (result != null) values.put(node, result);
         }
         if (block.branches()) {
@@ -131,8 +131,8 @@ final class Writer {
         }
     }
 
-    private @Nullable Id node(Node node) {
-        Id[] operands = new Id[node.arity()];
+    private @Nullable Ref node(Node node) {
+        Ref[] operands = new Ref[node.arity()];
         for (int k = 0; k < operands.length; k++) operands[k] = of(node.operand(k));
         switch (node.op()) {
             case STORE -> accesses.store(node, operands);
@@ -153,30 +153,30 @@ final class Writer {
     }
 
     /** Level Zero promises sums over a subgroup, but no ballot. */
-    private Id ballot(Id holds) {
+    private Ref ballot(Ref holds) {
         out.require(Keyword.GROUPS);
-        Id type = out.type(Type.I32);
-        Id bit = out.compute(Opcode.SELECT, type, holds, out.i32(1), out.i32(0));
-        Id placed =
+        Ref type = out.type(Type.I32);
+        Ref bit = out.compute(Opcode.SELECT, type, holds, out.i32(1), out.i32(0));
+        Ref placed =
                 out.compute(Opcode.SHIFT_LEFT_LOGICAL, type, bit, of(function.leaf(Op.LOCAL, Type.I32, Setting.LANE)));
         return out.compute(Opcode.GROUP_I_ADD, type, out.i32(Accesses.SUBGROUP), Keyword.REDUCE, placed);
     }
 
-    private Id shuffle(Id value, Id from) {
+    private Ref shuffle(Ref value, Ref from) {
         if (out.require(Keyword.SUBGROUP_SHUFFLE_INTEL)) {
             out.add(Section.EXTENSIONS, Opcode.EXTENSION, null, null, new Text("SPV_INTEL_subgroups"));
         }
-        Id type = out.type(Type.I32);
-        Id place = out.compute(
+        Ref type = out.type(Type.I32);
+        Ref place = out.compute(
                 Opcode.BITWISE_AND, type, from, out.i32(function.setting().subgroupSize() - 1));
         return out.compute(Opcode.SUBGROUP_SHUFFLE_INTEL, type, value, place);
     }
 
-    private Id of(Node value) {
+    private Ref of(Node value) {
         return value.block() == null ? leaves.of(value) : Objects.requireNonNull(values.get(value));
     }
 
-    private Id label(Block block) {
+    private Ref label(Block block) {
         return Objects.requireNonNull(labels.get(block));
     }
 }

@@ -3,9 +3,12 @@ package dev.gatun.runtime.ze;
 import dev.gatun.bindings.ze.Ze;
 import dev.gatun.ze.ZeException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.function.ToIntBiFunction;
@@ -21,7 +24,34 @@ final class Calls {
     static final int UNINITIALIZED = 0x78000001;
     static final int UNSUPPORTED_SIZE = 0x78000009;
 
+    /** The bindings take addresses as segments, which each copy would have to allocate. */
+    private static final class Copy {
+        static final MethodHandle HANDLE = Linker.nativeLinker()
+                .downcallHandle(
+                        Ze.zeCommandListAppendMemoryCopy$address(),
+                        FunctionDescriptor.of(
+                                ValueLayout.JAVA_INT,
+                                ValueLayout.ADDRESS,
+                                ValueLayout.JAVA_LONG,
+                                ValueLayout.JAVA_LONG,
+                                ValueLayout.JAVA_LONG,
+                                ValueLayout.JAVA_LONG,
+                                ValueLayout.JAVA_INT,
+                                ValueLayout.JAVA_LONG));
+    }
+
     private Calls() {}
+
+    /** {@code zeCommandListAppendMemoryCopy} without events. */
+    static int appendCopy(MemorySegment list, long target, long source, long bytes) {
+        try {
+            return (int) Copy.HANDLE.invokeExact(list, target, source, bytes, 0L, 0, 0L);
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new AssertionError(e);
+        }
+    }
 
     /** A zeroed struct with its {@code stype}, which comes first in each. */
     static MemorySegment struct(Arena arena, MemoryLayout layout, int type) {

@@ -34,7 +34,7 @@ final class ZeStream implements GpuStream {
     private final MemorySegment zero = arena.allocate(1);
     private final MemorySegment awaited = arena.allocate(ValueLayout.ADDRESS);
 
-    /** See {@link SpirvEmitter}. */
+    /** See {@link dev.gatun.jit.spirv.SpirvEmitter}. */
     private int serial;
 
     ZeStream(ZeContext context) {
@@ -76,12 +76,9 @@ final class ZeStream implements GpuStream {
         begin();
         try {
             for (long done = 0; done < bytes; done += PIECE_BYTES) {
-                MemorySegment to = MemorySegment.ofAddress(target + done);
-                MemorySegment from = MemorySegment.ofAddress(source + done);
                 context.check(
                         "zeCommandListAppendMemoryCopy",
-                        Ze.zeCommandListAppendMemoryCopy(
-                                list, to, from, Math.min(PIECE_BYTES, bytes - done), NONE, 0, NONE));
+                        Calls.appendCopy(list, target + done, source + done, Math.min(PIECE_BYTES, bytes - done)));
             }
             barrier();
         } finally {

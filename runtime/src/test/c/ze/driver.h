@@ -127,7 +127,7 @@ void close_device_memory(void);
 
 // modules.c
 void enqueue_kernel(cl_command_queue, ze_kernel_handle_t, const Argument *, const size_t *items, const size_t *group);
-bool takes_pointer(ze_kernel_handle_t, cl_uint index);
+bool is_pointer(const Argument *);
 
 // lists.c
 void demand(ze_event_handle_t);

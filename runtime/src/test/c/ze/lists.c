@@ -213,7 +213,7 @@ static void hold_addresses(Command *command, cl_uint index) {
         if (!memory) continue;
         if (memory->object.context != command->kernel->object.context) violate("a kernel is given memory of another context");
         int access = memory->on_device ? ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE : ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST;
-        if (!(command->kernel->indirect & access) && !takes_pointer(command->kernel, index)) violate("a kernel is given memory that is not resident");
+        if (!(command->kernel->indirect & access) && !is_pointer(argument)) violate("a kernel is given memory that is not resident");
         hold(command, memory);
     }
 }

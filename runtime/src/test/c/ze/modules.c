@@ -198,17 +198,16 @@ static ze_result_t set_indirect_access(ze_kernel_handle_t kernel, ze_kernel_indi
     return ZE_RESULT_SUCCESS;
 }
 
-bool takes_pointer(ze_kernel_handle_t kernel, cl_uint index) {
-    cl_kernel_arg_address_qualifier space = 0;
-    clGetKernelArgInfo(kernel->kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL);
-    return space == CL_KERNEL_ARG_ADDRESS_GLOBAL || space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
+// OpenCL does not tell the types of a SPIR-V kernel's parameters, so the value has to.
+bool is_pointer(const Argument *argument) {
+    return argument->value && argument->bytes == sizeof(void *) && memory_at(*(void **) argument->value);
 }
 
 // The caller holds the mutex, since an OpenCL kernel has one set of arguments too.
 void enqueue_kernel(cl_command_queue queue, ze_kernel_handle_t kernel, const Argument *arguments, const size_t *items, const size_t *group) {
     for (cl_uint k = 0; k < kernel->count; k++) {
         require_opencl(
-                arguments[k].value && takes_pointer(kernel, k)
+                is_pointer(&arguments[k])
                         ? clSetKernelArgSVMPointer(kernel->kernel, k, *(void **) arguments[k].value)
                         : clSetKernelArg(kernel->kernel, k, arguments[k].bytes, arguments[k].value),
                 "clSetKernelArg");

@@ -53,7 +53,7 @@ final class Calls {
         }
     }
 
-    /** A zeroed struct with its {@code stype}, which comes first in each. */
+    /** A zeroed struct with the number of its type, which comes first in each. */
     static MemorySegment struct(Arena arena, MemoryLayout layout, int type) {
         MemorySegment struct = arena.allocate(layout);
         struct.set(ValueLayout.JAVA_INT, 0, type);

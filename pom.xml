@@ -21,6 +21,7 @@
     <module>jit</module>
     <module>native</module>
     <module>runtime</module>
+    <module>sim/rtl</module>
     <module>cli</module>
     <module>jmh-support</module>
     <module>jmh</module>
@@ -66,6 +67,16 @@
         <groupId>dev.gatun</groupId>
         <artifactId>gatun-jmh-support</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gatun</groupId>
+        <artifactId>gatun-rtl</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>de.siegmar</groupId>
+        <artifactId>fastcsv</artifactId>
+        <version>4.1.0</version>
       </dependency>
       <dependency>
         <groupId>org.ow2.asm</groupId>

@@ -18,6 +18,10 @@
       <artifactId>gatun-runtime</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.gatun</groupId>
+      <artifactId>gatun-rtl</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -96,7 +100,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <excludeArtifactIds>picocli,jackson-core,progressbar,jline-terminal</excludeArtifactIds>
+              <excludeArtifactIds>gatun-rtl,fastcsv,picocli,jackson-core,progressbar,jline-terminal</excludeArtifactIds>
               <outputProperty>runtime.modulePath</outputProperty>
             </configuration>
           </execution>

@@ -22,3 +22,15 @@ install_tool() {
   done
   exit 1
 }
+
+# private_apt FOLDER ARGUMENT... runs apt-get in a folder that also holds its lists, so it needs no root.
+private_apt() (
+  cd "$1" || exit
+  mkdir -p lists/partial cache
+  local apt=(apt-get -qq -o "Dir::State::Lists=$1/lists" -o "Dir::Cache=$1/cache" -o "APT::Sandbox::User=$(id -un)" -o Acquire::Retries=3)
+  shift
+  while [[ $1 == -o ]]; do apt+=("$1" "$2"); shift 2; done
+  # Another source that cannot be reached does not matter.
+  "${apt[@]}" update || true
+  "${apt[@]}" "$@"
+)

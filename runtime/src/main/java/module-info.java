@@ -11,6 +11,7 @@ module dev.gatun.runtime {
     exports dev.gatun.bind;
     exports dev.gatun.compile;
     exports dev.gatun.cuda;
+    exports dev.gatun.lanes;
     exports dev.gatun.tune;
     exports dev.gatun.dispatch;
     exports dev.gatun.ze;

@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
             RunCommand.class,
             InspectCommand.class,
             DevicesCommand.class,
+            RtlCommand.class,
             TuneCommand.class,
             CacheCommand.class
         })

@@ -45,6 +45,7 @@ class OperatorTest extends DeviceSuite {
                 cases.add(Expression.of(text, t, t).withConstants(4));
             }
             for (String text : List.of("a == a", "a != a", "a <= a", "a + 1 > a", "-a < 0")) add(text, BOOLEAN, t);
+            if (!t.floating()) for (String text : List.of("-a >> -1", "-a / 3", "(~a + 1) / 7")) add(text, t, t);
             add("a - b < 0", BOOLEAN, t, t);
             add("-(a - b)", t, t, t);
         }

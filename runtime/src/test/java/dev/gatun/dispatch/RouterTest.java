@@ -176,7 +176,7 @@ class RouterTest {
         assertThrows(
                 IllegalArgumentException.class,
                 () -> router.run(SCALE, Arguments.of(new long[2], new float[1], new float[1])));
-        assertThrows(IllegalArgumentException.class, () -> router.run(SCALE, inJava(1), new Route("ze:0", "exact")));
+        assertThrows(IllegalArgumentException.class, () -> router.run(SCALE, inJava(1), new Route("ze:7", "exact")));
         ProfileReport roughOnly =
                 Examples.report(SCALE, List.of(near), List.of(), measured(64, "jvm", "rough", 1, 0.125));
         Router strict = Router.of(List.of(near), roughOnly, FASTEST.withErrorCeiling(0));

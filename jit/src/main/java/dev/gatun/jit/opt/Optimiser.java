@@ -36,6 +36,11 @@ public final class Optimiser {
         DeadCode.run(function);
     }
 
+    /** Only removes what is dead, for code whose author has chosen where each value is computed. */
+    public static void sweep(Function function) {
+        DeadCode.run(function);
+    }
+
     /** Moves invariants out of loops, and merges those that meet there. */
     public static void hoist(Function function) {
         HoistInvariants.run(function);

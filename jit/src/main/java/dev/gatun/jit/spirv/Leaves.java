@@ -92,6 +92,14 @@ final class Leaves {
         return all;
     }
 
+    /** A count of one less than the type's width, which the driver's compiler cannot know. It relies on no extent being negative. */
+    Ref hiddenTopShift(Type type) {
+        return once(type, () -> {
+            Ref zero = out.compute(Opcode.SHIFT_RIGHT_LOGICAL, out.type(Type.I64), word(GpuBlock.FIRST_SLOT), out.constant(Type.I64, 63));
+            return out.compute(Opcode.I_SUB, out.type(type), out.constant(type, type.bits() - 1), narrow(type, zero));
+        });
+    }
+
     Ref sharedBytes() {
         return once(Region.SHARED, () -> asBytes(Keyword.WORKGROUP, Objects.requireNonNull(shared)));
     }

@@ -28,9 +28,41 @@ public final class Assembler implements Output {
     private ByteBuffer code = ByteBuffer.allocate(1024).order(ByteOrder.LITTLE_ENDIAN);
 
     private final Isa isa;
+    private final int movableFrom;
+    private final List<Integer> movable = new ArrayList<>();
 
     public Assembler(Isa isa) {
+        this(isa, Integer.MAX_VALUE);
+    }
+
+    /** The part of the arena from an offset on, which is at least 128, may be moved afterwards. It is never indexed. */
+    public Assembler(Isa isa, int movableFrom) {
         this.isa = isa;
+        this.movableFrom = movableFrom;
+    }
+
+    /** Where the code has 32-bit offsets into the movable part of the arena. */
+    public List<Integer> movable() {
+        return movable;
+    }
+
+    public int position() {
+        return code.position();
+    }
+
+    /** Adds finished code. */
+    public void include(byte[] bytes) {
+        for (byte each : bytes) put(each);
+    }
+
+    public void call(int label) {
+        put(0xe8);
+        distanceTo(label);
+    }
+
+    private void distanceTo(int label) {
+        fixups.add(new Fixup(code.position(), code.position() + 4, label));
+        put(0, 4);
     }
 
     @Override
@@ -48,8 +80,7 @@ public final class Assembler implements Output {
     public void jump(@Nullable Condition condition, int label) {
         if (condition != null) put(0x0f);
         put(condition == null ? 0xe9 : 0x80 + condition.code());
-        fixups.add(new Fixup(code.position(), code.position() + 4, label));
-        put(0, 4);
+        distanceTo(label);
     }
 
     @Override
@@ -88,14 +119,17 @@ public final class Assembler implements Output {
         // EVEX has the fifth bit of a register in r/m where an index has its fourth, and an index's beside vvvv.
         int rxb = (reg & 8) >> 1 | (index & 8) >> 2 | (base & 16) >> 3 | (base & 8) >> 3;
         if (evex) evex(instruction, encoding, rxb << 1 | reg >> 4, vvvv | (index & 16));
-        else prefixes(encoding, instruction.wide || encoding.w(), rxb, vvvv);
+        else prefixes(encoding, instruction.wide || encoding.w(), rxb, vvvv, (encoding.sizes().rm() == 1 && rm >= 4) || (encoding.sizes().reg() == 1 && reg >= 4));
         Condition condition = instruction.condition;
-        put(encoding.code() + (condition != null ? condition.code() : 0) + (Math.max(inOpcode, 0) & 7));
+        // The group of arithmetic with an immediate has a twin that extends a byte.
+        boolean brief = encoding.code() == 0x81 && encoding.map() == 0 && instruction.immediate == (byte) instruction.immediate;
+        int immediateBytes = brief ? 1 : encoding.immediateBytes();
+        put(encoding.code() + (brief ? 2 : 0) + (condition != null ? condition.code() : 0) + (Math.max(inOpcode, 0) & 7));
         int unit = evex ? encoding.memoryBytes(instruction) : 1;
-        if (address != null) memory(reg & 7, address, unit, encoding.immediateBytes() + (inImmediate >= 0 ? 1 : 0));
+        if (address != null) memory(reg & 7, address, unit, immediateBytes + (inImmediate >= 0 ? 1 : 0));
         else if (rm >= 0) put(0xc0 | (reg & 7) << 3 | (rm & 7));
         if (inImmediate >= 0) put(inImmediate << 4);
-        put(instruction.immediate, encoding.immediateBytes());
+        put(instruction.immediate, immediateBytes);
     }
 
     /** The code, and after it the constants at a multiple of 64 bytes. */
@@ -124,7 +158,7 @@ public final class Assembler implements Output {
     }
 
     /** Writes all that comes before the opcode byte. {@code rxb} has the fourth bits of reg, index and base. */
-    private void prefixes(Encoding encoding, boolean w, int rxb, int vvvv) {
+    private void prefixes(Encoding encoding, boolean w, int rxb, int vvvv, boolean highByteRegister) {
         if (encoding.scheme() == Encoding.Scheme.VEX) {
             int last = (~vvvv & 15) << 3 | encoding.length() << 2 | encoding.prefix();
             if (!w && (rxb & 3) == 0 && encoding.map() == 1) {
@@ -140,7 +174,7 @@ public final class Assembler implements Output {
         if (encoding.locked()) put(0xf0);
         if (encoding.prefix() != 0) put(PREFIXES[encoding.prefix()]);
         // Without a REX prefix, the byte registers 4 to 7 would be AH to BH.
-        if (w || rxb != 0 || encoding.sizes().rm() == 1) put(0x40 | (w ? 8 : 0) | rxb);
+        if (w || rxb != 0 || highByteRegister) put(0x40 | (w ? 8 : 0) | rxb);
         if (encoding.map() != 0) put(0x0f);
     }
 
@@ -165,6 +199,7 @@ public final class Assembler implements Output {
             put(mode << 6 | reg << 3 | Registers.RSP);
             put(Integer.numberOfTrailingZeros(address.scale()) << 6 | index << 3 | base);
         }
+        if (address.base() == Registers.ARENA && address.index() == Registers.NONE && displacement >= movableFrom) movable.add(code.position());
         if (mode == 2) put(displacement, 4);
         else put(units, mode);
     }

@@ -22,17 +22,39 @@ public final class Layout {
     /** The forward edges with moves that do not fall through, by the label at which they are written out of line. */
     private final TreeMap<Integer, MachineBlock.Exit> detours = new TreeMap<>();
 
-    private Layout(Output output) {
+    private final boolean bare;
+
+    private Layout(Output output, boolean bare) {
         this.output = output;
+        this.bare = bare;
     }
 
     public static void write(Program program, Output output) {
-        Layout layout = new Layout(output);
+        write(program, output, false);
+    }
+
+    /** Writes a function that saves no register, for a caller that has done {@link #enter}. */
+    public static void writeBare(Program program, Output output) {
+        write(program, output, true);
+    }
+
+    public static void enter(Output output) {
+        for (int register : CALLEE_SAVED) output.emit(new Instruction(Opcode.PUSH, Registers.NONE, register));
+    }
+
+    public static void leave(Output output) {
+        for (int register : CALLEE_SAVED.reversed()) output.emit(new Instruction(Opcode.POP, register));
+        output.emit(new Instruction(Opcode.VZEROUPPER, Registers.NONE));
+        output.emit(new Instruction(Opcode.RET, Registers.NONE));
+    }
+
+    private static void write(Program program, Output output, boolean bare) {
+        Layout layout = new Layout(output, bare);
         List<MachineBlock> order = new ArrayList<>(program.blocks());
         order.sort(Comparator.comparing(block -> block.cold));
         // A block's number is its label.
         for (int k = 0; k < order.size(); k++) layout.output.newLabel();
-        for (int register : CALLEE_SAVED) layout.output.emit(new Instruction(Opcode.PUSH, Registers.NONE, register));
+        if (!bare) enter(output);
         for (int k = 0; k < order.size(); k++)
             layout.block(order.get(k), k + 1 < order.size() ? order.get(k + 1) : null);
         while (!layout.detours.isEmpty()) {
@@ -53,10 +75,10 @@ public final class Layout {
             branch(block, next);
         } else if (block.exits.size() == 1) {
             take(block.exits.getFirst(), next);
-        } else {
-            for (int register : CALLEE_SAVED.reversed()) output.emit(new Instruction(Opcode.POP, register));
-            output.emit(new Instruction(Opcode.VZEROUPPER, Registers.NONE));
+        } else if (bare) {
             output.emit(new Instruction(Opcode.RET, Registers.NONE));
+        } else {
+            leave(output);
         }
     }
 

@@ -26,6 +26,8 @@ public enum Opcode {
     MOV_STORE(0x89, "", Form.STORE),
     MOV_STORE8(0x88, "r=1 m=1", Form.STORE),
     MOV_STORE16(0x89, "66 r=2 m=2", Form.STORE),
+    MOV_STORE_I(0xc7, "/0 id", Form.STORE_IMMEDIATE),
+    MOV_STORE_I8(0xc6, "/0 ib m=1", Form.STORE_IMMEDIATE),
     MOVZX_8(0xb6, "0F m=1", Form.COPY),
     MOVZX_16(0xb7, "0F m=2", Form.COPY),
     MOVSX_8(0xbe, "0F m=1", Form.COPY),
@@ -51,7 +53,7 @@ public enum Opcode {
     SHL_I(0xc1, "/4 ib", Form.TIED_ALONE),
     SHR_I(0xc1, "/5 ib", Form.TIED_ALONE),
     SAR_I(0xc1, "/7 ib", Form.TIED_ALONE),
-    ROL_I(0xc1, "/0 ib", Form.TIED_ALONE),
+    RORX(0xf0, "LZ F2 0F3A ib", Form.COPY),
     SHLX(0xf7, "LZ 66 0F38", Form.SHIFT),
     SHRX(0xf7, "LZ F2 0F38", Form.SHIFT),
     SARX(0xf7, "LZ F3 0F38", Form.SHIFT),
@@ -59,6 +61,9 @@ public enum Opcode {
     POPCNT(0xb8, "F3 0F", Form.COPY),
     CMP(0x3b, "", Form.COMPARE),
     CMP_I(0x81, "/7 id", Form.READ),
+    CMP_I8(0x80, "/7 ib m=1", Form.READ),
+    TEST(0x85, "", Form.TEST),
+    TEST_I(0xf7, "/0 id", Form.READ),
     CMOV(0x40, "0F cc", Form.TIED),
     SET(0x90, "0F /0 cc m=1", Form.IMMEDIATE),
     XCHG(0x87, "", Form.STORE),
@@ -294,6 +299,6 @@ public enum Opcode {
     }
 
     public boolean onlySetsFlags() {
-        return this == CMP || this == CMP_I || this == KORTESTW;
+        return this == CMP || this == CMP_I || this == CMP_I8 || this == TEST || this == TEST_I || this == KORTESTW;
     }
 }

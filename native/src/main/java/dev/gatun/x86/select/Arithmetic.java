@@ -1,5 +1,6 @@
 package dev.gatun.x86.select;
 
+import java.util.Map;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Type;
@@ -17,6 +18,9 @@ import java.util.function.ToIntFunction;
 final class Arithmetic {
     /** The truth tables of the three inputs of a ternary logic instruction. */
     private static final List<Integer> INPUT_TABLES = List.of(0xf0, 0xcc, 0xaa);
+
+    /** What keeps the bits of a mask, without overwriting its input. */
+    private static final Map<Long, Opcode> EXTENSIONS = Map.of(0xffL, Opcode.MOVZX_8, 0xffffL, Opcode.MOVZX_16, 0xffffffffL, Opcode.MOV);
 
     private final Emitter out;
     private final Values values;
@@ -40,6 +44,8 @@ final class Arithmetic {
         if (node.op() == Op.ADD && Values.isArena(node.operand(0)) && Values.isImmediate(last)) {
             return new int[] {out.loaded(Opcode.LEA, Address.inArena((int) last.immediate()))};
         }
+        Opcode extension = node.op() == Op.AND && last.isConstant() ? EXTENSIONS.get(last.immediate()) : null;
+        if (extension != null) return new int[] {out.add(extension, values.low(node.operand(0))).result};
         String special = Values.isImmediate(last) ? Rules.generalByConstant(node.op()) : null;
         if (special == null) return each(Rules.general(node.op()), type, node.operands());
         return out.each(special, type, last.immediate(), values.of(node.operand(0)));
@@ -114,6 +120,7 @@ final class Arithmetic {
         int[] ifTrue = values.of(node.operand(1));
         int[] ifFalse = values.of(node.operand(2));
         if (values.bank(type) == Bank.GENERAL) {
+            if (node.operand(1).isConstant(1) && node.operand(2).isConstant(0)) return values.of(condition);
             Condition holds = conditions.test(condition, Objects.requireNonNull(node.block()));
             return new int[] {
                 out.add(Opcode.CMOV, ifFalse[0], ifTrue[0]).when(holds).wide(type.isWide()).result

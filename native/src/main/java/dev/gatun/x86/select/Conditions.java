@@ -31,6 +31,7 @@ final class Conditions {
     /** Sets the flags from a scalar boolean, and returns the condition that then says that it is true. */
     Condition test(Node condition, Block block) {
         if (condition.block() == block && condition.op().form() == Op.Form.COMPARISON) return compare(condition);
+        if (condition.block() == block && condition.op() == Op.NOT) return test(condition.operand(0), block).negated();
         out.add(Opcode.CMP_I, values.one(condition));
         return Condition.NE;
     }
@@ -73,6 +74,13 @@ final class Conditions {
             Condition equal = right.isConstant(0) ? Condition.E : Condition.B;
             return comparison.op() == Op.EQ ? equal : equal.negated();
         }
+        if (asksForCommonBits(comparison)) {
+            Node bits = left.operand(1);
+            int tested = values.one(left.operand(0));
+            (Values.isImmediate(bits) ? out.add(Opcode.TEST_I, tested).with(bits.immediate()) : out.add(Opcode.TEST, tested, values.one(bits)))
+                    .wide(type.isWide());
+            return comparison.op() == Op.EQ ? Condition.E : Condition.NE;
+        }
         boolean swapped = Values.isImmediate(left);
         int first = values.one(swapped ? right : left);
         Node second = swapped ? left : right;
@@ -87,6 +95,15 @@ final class Conditions {
             case LE -> swapped ? Condition.GE : Condition.LE;
             default -> swapped ? Condition.A : Condition.B;
         };
+    }
+
+    private boolean asksForCommonBits(Node comparison) {
+        Node both = comparison.operand(0);
+        return (comparison.op() == Op.EQ || comparison.op() == Op.NE)
+                && comparison.operand(1).isConstant(0)
+                && both.op() == Op.AND
+                && both.block() == comparison.block()
+                && values.isUsedOnce(both);
     }
 
     private boolean asksForNoneOrAll(Node comparison) {

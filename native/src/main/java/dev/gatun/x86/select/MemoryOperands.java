@@ -1,5 +1,8 @@
 package dev.gatun.x86.select;
 
+import java.util.Objects;
+import dev.gatun.x86.machine.Condition;
+import dev.gatun.x86.machine.Address;
 import dev.gatun.x86.machine.Form;
 import dev.gatun.x86.machine.Instruction;
 import dev.gatun.x86.machine.MachineBlock;
@@ -11,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Merges the load of a vector into the one instruction that uses it, if that follows in the same block before anything is
+ * Merges a load into the one instruction that uses it, if that follows in the same block before anything is
  * stored. With AVX-512 the same goes for a broadcast.
  */
 final class MemoryOperands {
@@ -46,9 +49,15 @@ final class MemoryOperands {
 
     private void merge(MachineBlock block) {
         movable.clear();
-        for (Instruction instruction : block.instructions) {
+        for (int k = 0; k < block.instructions.size(); k++) {
+            Instruction instruction = block.instructions.get(k);
             if (instruction.opcode.form().writesMemory()) {
                 movable.clear();
+            } else if (comparesByte(instruction, block)) {
+                Address address = Objects.requireNonNull(Objects.requireNonNull(movable.get(instruction.inputs[0])).address);
+                Instruction merged = new Instruction(Opcode.CMP_I8, Registers.NONE, Registers.NONE).at(address).with(instruction.immediate);
+                merged.origin = instruction.origin;
+                block.instructions.set(k, merged);
             } else if (instruction.address == null) {
                 takeLoad(instruction);
             } else if (instruction.mask == Registers.NONE
@@ -57,6 +66,16 @@ final class MemoryOperands {
                 movable.put(instruction.result, instruction);
             }
         }
+    }
+
+    /** A byte's sign would change an ordered comparison, so this is only for the conditions that the block's branch asks. */
+    private boolean comparesByte(Instruction instruction, MachineBlock block) {
+        if (instruction.opcode != Opcode.CMP_I || block.exits.size() != 2 || instruction != block.instructions.getLast()) return false;
+        Instruction load = movable.get(instruction.inputs[0]);
+        return load != null
+                && load.opcode == Opcode.MOVZX_8
+                && instruction.immediate == (instruction.immediate & 0xff)
+                && (block.condition == Condition.E || block.condition == Condition.NE);
     }
 
     private void takeLoad(Instruction user) {
@@ -72,19 +91,23 @@ final class MemoryOperands {
         if (load == null) return;
         inputs[last] = Registers.NONE;
         user.address = load.address;
-        user.broadcast = load.opcode != Opcode.VMOVUPS;
+        user.broadcast = load.opcode != Opcode.VMOVUPS && load.opcode != Opcode.MOV;
     }
 
     private static boolean lastTwoCommute(Instruction instruction) {
         Opcode opcode = instruction.opcode;
         return opcode == Opcode.VFMADD231PS
                 || opcode == Opcode.VFMADD231PD
-                || (opcode.isCommutative() && opcode.form() == Form.VECTOR_BINARY);
+                || (opcode.isCommutative() && (opcode.form() == Form.VECTOR_BINARY || opcode.form() == Form.TIED));
     }
 
     private @Nullable Instruction loadFor(Instruction user, int input) {
         Instruction load = movable.get(input);
         if (load == null || load.opcode == Opcode.VMOVUPS) return load;
+        if (load.opcode == Opcode.MOV) {
+            Form form = user.opcode.form();
+            return (form == Form.TIED || form == Form.COMPARE || user.opcode == Opcode.CMP_I) && load.wide == user.wide ? load : null;
+        }
         int bytes = load.opcode == Opcode.VBROADCASTSS
                 ? Integer.BYTES
                 : load.opcode == Opcode.VBROADCASTSD ? Long.BYTES : -1;

@@ -40,7 +40,7 @@ final class Rules {
             case MUL -> "imul_i a n";
             case SHR -> "sar_i a n";
             case USHR -> "shr_i a n";
-            case ROTATE_LEFT -> "rol_i a n";
+            case ROTATE_LEFT -> "rorx a m";
             default -> null;
         };
     }

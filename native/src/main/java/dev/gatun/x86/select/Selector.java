@@ -55,8 +55,10 @@ public final class Selector {
         List<Block> order = loops.compactOrder();
         for (Block block : order) selector.declare(block, loops);
         selector.out.moveTo(selector.machine(function.entry()));
-        selector.out.add(Instruction.store(Address.inArena(Abi.argumentOffset(1)), Registers.RSI));
-        selector.out.add(Instruction.store(Address.inArena(Abi.argumentOffset(2)), Registers.RDX));
+        if (function.leafBound(Op.ARGUMENT) > 1) {
+            selector.out.add(Instruction.store(Address.inArena(Abi.argumentOffset(1)), Registers.RSI));
+            selector.out.add(Instruction.store(Address.inArena(Abi.argumentOffset(2)), Registers.RDX));
+        }
         for (Block block : order) selector.select(block);
         selector.removeUnused();
         MemoryOperands.merge(selector.program);

@@ -41,7 +41,7 @@ final class Transfers {
     void select(Node node) {
         switch (node.op()) {
             case LOAD -> values.define(node, loadScalar(node.element(), address(node)));
-            case STORE -> storeScalar(node.element(), address(node), values.one(node.operand(2)));
+            case STORE -> store(node.element(), address(node), node.operand(2));
             case LOAD_RUN -> values.define(node, loadRun(node.element(), address(node), node.operand(2)));
             case STORE_RUN -> storeRun(node.element(), address(node), values.of(node.operand(2)), node.operand(3));
             case GATHER -> values.define(node, gather(node));
@@ -70,6 +70,18 @@ final class Transfers {
             case FLOAT, DOUBLE -> Values.broadcast(element.type());
         };
         return out.add(opcode, Registers.NONE).at(from).wide(element.type().isWide()).result;
+    }
+
+    /** An immediate of 16 bits would stall the decoder. */
+    private void store(Element element, Address to, Node value) {
+        if (!Values.isImmediate(value) || value.type().isFloating() || element.bytes() == 2) {
+            storeScalar(element, to, values.one(value));
+            return;
+        }
+        out.add(element.bytes() == 1 ? Opcode.MOV_STORE_I8 : Opcode.MOV_STORE_I, Registers.NONE)
+                .at(to)
+                .with(value.immediate())
+                .wide(element.type().isWide());
     }
 
     void storeScalar(Element element, Address to, int value) {

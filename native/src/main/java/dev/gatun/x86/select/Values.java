@@ -49,9 +49,9 @@ final class Values {
         return node.op() == Op.ARGUMENT && node.immediate() == 0;
     }
 
-    /** Whether a vector has one use. */
-    boolean isUsedOnce(Node vector) {
-        return useCounts[vector.id()] == 1;
+    /** Whether a value has one use, not counting branches. */
+    boolean isUsedOnce(Node value) {
+        return useCounts[value.id()] == 1;
     }
 
     /** Where the host, or the function's own entry, has put a leaf. */
@@ -90,6 +90,11 @@ final class Values {
     /** The one register of a node that is not a vector of 64-bit lanes. */
     int one(Node node) {
         return node.type() == Type.VBOOL ? mask(node, false)[0] : of(node)[0];
+    }
+
+    /** A register with the low 32 bits of a scalar integer, and anything above them. */
+    int low(Node node) {
+        return one(node.op() == Op.CONVERT && node.operand(0).type().isInteger() ? node.operand(0) : node);
     }
 
     /** A mask, for lanes of 64 bits or of 32. */

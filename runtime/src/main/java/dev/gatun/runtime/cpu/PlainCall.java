@@ -1,5 +1,6 @@
 package dev.gatun.runtime.cpu;
 
+import java.lang.foreign.MemorySegment;
 import dev.gatun.runtime.threads.Rethrow;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -15,8 +16,12 @@ final class PlainCall {
     private PlainCall() {}
 
     static void invoke(CodePages code, long first, long second, long third) {
+        invoke(code.entry(), first, second, third);
+    }
+
+    static void invoke(MemorySegment function, long first, long second, long third) {
         try {
-            HANDLE.invokeExact(code.entry(), first, second, third);
+            HANDLE.invokeExact(function, first, second, third);
         } catch (Throwable thrown) {
             throw Rethrow.asItIs(thrown);
         }

@@ -1,5 +1,6 @@
 package dev.gatun.runtime.store;
 
+import java.util.function.Predicate;
 import dev.gatun.Device;
 import dev.gatun.jit.Kernel;
 import dev.gatun.jit.ir.Digest;
@@ -28,10 +29,10 @@ import org.jspecify.annotations.Nullable;
  * A hash of the classes that decide what is stored. It covers each one's name, length and CRC-32, which a jar lists without
  * being inflated, so it is the same from separate jars, a fat jar or folders, and on any machine.
  */
-final class BuildIdentity {
+public final class BuildIdentity {
     /** Below the API's own package. Others, such as the command's, may or may not be in the same jar. */
     private static final Set<String> PACKAGES =
-            Set.of("jit", "x86", "runtime", "compile", "cuda", "tune", "dispatch", "bind", "ze");
+            Set.of("jit", "x86", "runtime", "compile", "cuda", "tune", "dispatch", "bind", "ze", "lanes");
 
     private static final String API = Device.class.getPackageName().replace('.', '/') + "/";
 
@@ -46,23 +47,41 @@ final class BuildIdentity {
         return Own.HASH;
     }
 
-    /** The identity of the classes in these jars and folders. */
-    static byte[] of(Set<File> places) throws IOException {
+    /** A hash of Gatun's build and of the classes in another's package and below it, or null if they cannot be listed. */
+    public static byte @Nullable [] with(Class<?> anchor) {
+        byte[] own = own();
+        String prefix = anchor.getName().replace('.', '/').replaceFirst("[^/]*$", "");
+        try {
+            Map<String, Long> classes = list(Set.of(placeOf(anchor)), prefix, name -> name.startsWith(prefix));
+            return own == null || classes.isEmpty() ? null : Digest.of(own, Digest.of(classes.toString()));
+        } catch (IOException e) {
+            Log.write(Level.DEBUG, "The build of " + anchor.getName() + " cannot be identified: " + e.getMessage());
+            return null;
+        }
+    }
+
+    private static Map<String, Long> list(Set<File> places, String prefix, Predicate<String> counts) throws IOException {
         Map<String, Long> classes = new TreeMap<>();
         for (File place : places) {
             if (place.isDirectory()) {
-                addFolder(new File(place, API), API, classes);
+                addFolder(new File(place, prefix), prefix, counts, classes);
                 continue;
             }
             try (ZipFile jar = new ZipFile(place)) {
                 for (Enumeration<? extends ZipEntry> entries = jar.entries(); entries.hasMoreElements(); ) {
                     ZipEntry entry = entries.nextElement();
-                    if (counts(entry.getName()) && isClass(entry.getName())) {
+                    if (counts.test(entry.getName()) && isClass(entry.getName())) {
                         classes.put(entry.getName(), (entry.getSize() << 32) | entry.getCrc());
                     }
                 }
             }
         }
+        return classes;
+    }
+
+    /** The identity of the classes in these jars and folders. */
+    static byte[] of(Set<File> places) throws IOException {
+        Map<String, Long> classes = list(places, API, BuildIdentity::counts);
         for (Class<?> type : anchors()) {
             if (!classes.containsKey(type.getName().replace('.', '/') + ".class")) {
                 throw new IOException(type.getName() + " is not in " + places);
@@ -75,17 +94,21 @@ final class BuildIdentity {
     static Set<File> places() throws IOException {
         Set<File> places = new HashSet<>();
         for (Class<?> type : anchors()) {
-            CodeSource source = type.getProtectionDomain().getCodeSource();
-            if (source == null || source.getLocation() == null) {
-                throw new IOException("the loader of " + type.getName() + " does not say where it is from");
-            }
-            try {
-                places.add(new File(source.getLocation().toURI()));
-            } catch (URISyntaxException | IllegalArgumentException e) {
-                throw new IOException(source.getLocation() + " is neither a jar file nor a folder", e);
-            }
+            places.add(placeOf(type));
         }
         return places;
+    }
+
+    private static File placeOf(Class<?> type) throws IOException {
+        CodeSource source = type.getProtectionDomain().getCodeSource();
+        if (source == null || source.getLocation() == null) {
+            throw new IOException("the loader of " + type.getName() + " does not say where it is from");
+        }
+        try {
+            return new File(source.getLocation().toURI());
+        } catch (URISyntaxException | IllegalArgumentException e) {
+            throw new IOException(source.getLocation() + " is neither a jar file nor a folder", e);
+        }
     }
 
     private static List<Class<?>> anchors() {
@@ -103,7 +126,7 @@ final class BuildIdentity {
         }
     }
 
-    private static void addFolder(File folder, String prefix, Map<String, Long> classes) throws IOException {
+    private static void addFolder(File folder, String prefix, Predicate<String> counts, Map<String, Long> classes) throws IOException {
         for (String child : Objects.requireNonNullElse(folder.list(), new String[0])) {
             String name = prefix + child;
             if (isClass(name)) {
@@ -113,8 +136,8 @@ final class BuildIdentity {
                     crc.update(bytes);
                     classes.put(name, ((long) bytes.length << 32) | crc.getValue());
                 }
-            } else if (!child.contains(".") && counts(name + "/")) {
-                addFolder(new File(folder, child), name + "/", classes);
+            } else if (!child.contains(".") && counts.test(name + "/")) {
+                addFolder(new File(folder, child), name + "/", counts, classes);
             }
         }
     }

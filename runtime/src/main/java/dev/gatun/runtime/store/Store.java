@@ -11,7 +11,9 @@ public interface Store {
         /** The machine code of one variant of a kernel. */
         CODE,
         /** A tuner's ranking. */
-        PICK
+        PICK,
+        /** What a simulator keeps: a lane image, or what it is made from. */
+        IMAGE
     }
 
     /** Finds nothing and keeps nothing. */

@@ -1,0 +1,29 @@
+package dev.gatun.cli;
+
+import dev.gatun.rtl.Design;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "compile", description = "Writes an image of a design, which runs without Yosys and without compiling.", sortOptions = false)
+final class RtlCompileCommand implements Callable<Integer> {
+    @Mixin
+    private DesignOptions options = new DesignOptions();
+
+    @Option(names = {"-o", "--output"}, paramLabel = "FILE", description = "The image. The default is the top module's name, with .image.")
+    private @Nullable Path output;
+
+    @Override
+    public Integer call() {
+        return RtlCommand.status(() -> {
+            Design design = options.load(false);
+            Path image = output != null ? output : Path.of(design.top().replaceAll("[^A-Za-z0-9_]", "_") + ".image");
+            options.requireApart(image, null);
+            design.save(image);
+            System.err.println("Wrote " + image);
+        });
+    }
+}

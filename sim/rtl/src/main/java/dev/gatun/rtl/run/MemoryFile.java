@@ -1,0 +1,64 @@
+package dev.gatun.rtl.run;
+
+import dev.gatun.rtl.DesignException;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The files of {@code $readmemh}. A digit x or z is 0. */
+public final class MemoryFile {
+    private static final Pattern TOKEN = Pattern.compile("//|/\\*|\\*/|[^\\s/*\\x1a]+|[/*]");
+    private static final Pattern NUMBER = Pattern.compile("@?[0-9a-fA-FxXzZ][0-9a-fA-FxXzZ_]*");
+
+    private MemoryFile() {}
+
+    /** The limbs of each word, by its index. */
+    public static List<Map.Entry<Integer, long[]>> read(Path file, Element memory) throws IOException {
+        List<Map.Entry<Integer, long[]>> words = new ArrayList<>();
+        long index = 0;
+        boolean inComment = false;
+        try (BufferedReader in = TextFiles.open(file)) {
+            int number = 1;
+            for (String line = in.readLine(); line != null; line = in.readLine(), number++) {
+                for (Matcher token = TOKEN.matcher(line); token.find() && (inComment || !token.group().equals("//")); ) {
+                    String text = token.group();
+                    if (inComment || text.equals("/*")) {
+                        inComment = !text.equals("*/");
+                        continue;
+                    }
+                    String place = file + ":" + number + ": ";
+                    if (!NUMBER.matcher(text).matches() || text.length() > 2 * memory.width() + 64) throw new DesignException(place + "expected a hexadecimal word of " + memory.name());
+                    BigInteger value = new BigInteger(text.replaceAll("[@_]", "").replaceAll("[xXzZ]", "0"), 16);
+                    if (text.startsWith("@")) {
+                        index = value.min(BigInteger.ONE.shiftLeft(40)).longValue() - memory.first();
+                    } else if (index < 0 || index >= memory.length()) {
+                        throw new DesignException(place + memory.name() + " has no address " + (index + memory.first()));
+                    } else if (value.bitLength() > memory.width()) {
+                        throw new DesignException(place + text + " does not fit " + memory.name() + ", whose words have " + memory.width() + " bits");
+                    } else {
+                        words.add(Map.entry((int) index++, Limbs.of(value, memory.width(), memory.name())));
+                    }
+                }
+            }
+        }
+        return words;
+    }
+
+    public static void write(Path file, Element memory, IntFunction<BigInteger> word) throws IOException {
+        try (Writer out = Files.newBufferedWriter(file)) {
+            for (int k = 0; k < memory.length(); k++) {
+                String digits = word.apply(k).toString(16);
+                out.append("0".repeat(Math.ceilDiv(memory.width(), 4) - digits.length())).append(digits).append('\n');
+            }
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.gatun.rtl.yosys;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Yosys is to read.
+ *
+ * @param parameters for the top module, each as a Verilog literal without spaces or quotes
+ * @param slang whether to read with slang, or null to go by the files' names
+ */
+public record Job(
+        List<Path> files,
+        @Nullable String top,
+        Map<String, String> parameters,
+        Map<String, String> defines,
+        List<Path> includes,
+        boolean keepUnread,
+        @Nullable Boolean slang) {}

@@ -17,30 +17,52 @@ import picocli.CommandLine.Parameters;
 
 /** The arguments that say which design to load. */
 final class DesignOptions {
-    private static final Pattern NUMBER = Pattern.compile("(-?)(?:(?:0x|[0-9]*'s?h)([0-9a-f_]+)|(?:0b|[0-9]*'s?b)([01_]+)|(?:[0-9]*'s?d)?([0-9][0-9_]*))");
+    private static final Pattern NUMBER = Pattern.compile(
+            "(-?)(?:(?:0x|[0-9]*'s?h)([0-9a-f_]+)|(?:0b|[0-9]*'s?b)([01_]+)|(?:[0-9]*'s?d)?([0-9][0-9_]*))");
 
-    @Parameters(arity = "1..*", paramLabel = "FILES", description = "Verilog or SystemVerilog, or one Yosys netlist (.json), or one image.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "FILES",
+            description = "Verilog or SystemVerilog, or one Yosys netlist (.json), or one image.")
     private List<Path> files = new ArrayList<>();
 
-    @Option(names = "--top", paramLabel = "MODULE", description = "The top module. The default is the one that no other uses.")
+    @Option(
+            names = "--top",
+            paramLabel = "MODULE",
+            description = "The top module. The default is the one that no other uses.")
     private @Nullable String top;
 
-    @Option(names = {"-G", "--parameter"}, paramLabel = "NAME=VALUE", description = "Sets a parameter of the top module to a number or a string.")
+    @Option(
+            names = {"-G", "--parameter"},
+            paramLabel = "NAME=VALUE",
+            description = "Sets a parameter of the top module to a number or a string.")
     private List<String> parameters = new ArrayList<>();
 
-    @Option(names = {"-D", "--define"}, paramLabel = "NAME[=TEXT]", description = "Defines a macro.")
+    @Option(
+            names = {"-D", "--define"},
+            paramLabel = "NAME[=TEXT]",
+            description = "Defines a macro.")
     private List<String> defines = new ArrayList<>();
 
-    @Option(names = {"-I", "--include"}, paramLabel = "FOLDER", description = "Where `include also looks.")
+    @Option(
+            names = {"-I", "--include"},
+            paramLabel = "FOLDER",
+            description = "Where `include also looks.")
     private List<Path> includes = new ArrayList<>();
 
-    @Option(names = "--front-end", paramLabel = "READER", description = "yosys, slang, or automatic, which prefers slang for .sv files.")
+    @Option(
+            names = "--front-end",
+            paramLabel = "READER",
+            description = "yosys, slang, or automatic, which takes slang where Yosys's own reader fails.")
     private DesignSource.FrontEnd frontEnd = DesignSource.FrontEnd.AUTOMATIC;
 
     @Option(names = "--keep-unread", description = "Keeps the signals that no output depends on.")
     private boolean keepUnread;
 
-    @Option(names = "--lanes", paramLabel = "N", description = "The most threads to split the design among. The default is 1, or an image's own.")
+    @Option(
+            names = "--lanes",
+            paramLabel = "N",
+            description = "The most threads to split the design among. The default is 1, or an image's own.")
     private @Nullable Integer lanes;
 
     /** Prints the warnings. */
@@ -69,19 +91,26 @@ final class DesignOptions {
         List<Path> inputs = new ArrayList<>(files);
         if (other != null) inputs.add(other);
         for (Path input : inputs) {
-            if (Files.exists(output) && Files.isSameFile(input, output)) throw new BadInputException(output + " is an input, and would be overwritten");
+            if (Files.exists(output) && Files.isSameFile(input, output))
+                throw new BadInputException(output + " is an input, and would be overwritten");
         }
     }
 
     private static void setParameter(DesignSource source, String setting) {
         String[] parts = setting.split("=", 2);
-        if (parts.length < 2) throw new BadInputException("The parameter " + setting + " has no value. Write " + setting + "=VALUE.");
+        if (parts.length < 2)
+            throw new BadInputException("The parameter " + setting + " has no value. Write " + setting + "=VALUE.");
         Matcher number = NUMBER.matcher(parts[1].toLowerCase(Locale.ROOT));
         if (number.matches()) {
             int group = number.group(2) != null ? 2 : number.group(3) != null ? 3 : 4;
-            source.parameter(parts[0], new BigInteger(number.group(1) + number.group(group).replace("_", ""), group == 2 ? 16 : group == 3 ? 2 : 10));
+            source.parameter(
+                    parts[0],
+                    new BigInteger(
+                            number.group(1) + number.group(group).replace("_", ""),
+                            group == 2 ? 16 : group == 3 ? 2 : 10));
         } else if (parts[1].matches("[-+]?[0-9.']+([eE][-+]?[0-9]+)?|[0-9]*'.*")) {
-            throw new BadInputException(setting + ": a number must be whole, and decimal, hexadecimal or binary. Put a string in double quotes.");
+            throw new BadInputException(setting
+                    + ": a number must be whole, and decimal, hexadecimal or binary. Put a string in double quotes.");
         } else {
             source.parameter(parts[0], parts[1].replaceFirst("^\"(.*)\"$", "$1"));
         }

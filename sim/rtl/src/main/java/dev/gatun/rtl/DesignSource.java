@@ -7,6 +7,7 @@ import dev.gatun.rtl.netlist.JsonNetlist;
 import dev.gatun.rtl.netlist.PackedNetlist;
 import dev.gatun.rtl.run.Envelope;
 import dev.gatun.rtl.yosys.Job;
+import dev.gatun.rtl.yosys.Reader;
 import dev.gatun.rtl.yosys.Yosys;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class DesignSource {
     /** Which of Yosys's readers takes the Verilog. */
     public enum FrontEnd {
-        /** slang first if a file's name ends in {@code .sv}, else Yosys's own; after a failure, the other. This is the default. */
+        /** Yosys's own, and slang if that fails or cannot resolve a name. This is the default. */
         AUTOMATIC,
         /** {@code read_verilog}, which has only a part of SystemVerilog. */
         YOSYS,
@@ -82,7 +83,9 @@ public final class DesignSource {
      */
     public DesignSource parameter(String name, BigInteger value) {
         int width = Math.max(Integer.SIZE, value.bitLength() + 1);
-        parameters.put(identifier(name), width + "'sh" + value.mod(BigInteger.ONE.shiftLeft(width)).toString(16));
+        parameters.put(
+                identifier(name),
+                width + "'sh" + value.mod(BigInteger.ONE.shiftLeft(width)).toString(16));
         return this;
     }
 
@@ -94,7 +97,8 @@ public final class DesignSource {
      */
     public DesignSource parameter(String name, String text) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        parameters.put(identifier(name), Byte.SIZE * Math.max(1, bytes.length) + "'h" + new BigInteger(1, bytes).toString(16));
+        parameters.put(
+                identifier(name), Byte.SIZE * Math.max(1, bytes.length) + "'h" + new BigInteger(1, bytes).toString(16));
         return this;
     }
 
@@ -105,7 +109,8 @@ public final class DesignSource {
      * @param text what it stands for, on one line; it may be empty
      */
     public DesignSource define(String name, String text) {
-        if (text.contains("\n") || text.contains("\r") || text.endsWith("\\")) throw new IllegalArgumentException("The macro " + name + " must stay on one line");
+        if (text.contains("\n") || text.contains("\r") || text.endsWith("\\"))
+            throw new IllegalArgumentException("The macro " + name + " must stay on one line");
         defines.put(identifier(name), text);
         return this;
     }
@@ -143,7 +148,8 @@ public final class DesignSource {
      * @param lanes from 1 to {@link LaneProgram#MAX_LANES}
      */
     public DesignSource lanes(int lanes) {
-        if (lanes < 1 || lanes > LaneProgram.MAX_LANES) throw new IllegalArgumentException("There can be 1 to " + LaneProgram.MAX_LANES + " lanes, not " + lanes);
+        if (lanes < 1 || lanes > LaneProgram.MAX_LANES)
+            throw new IllegalArgumentException("There can be 1 to " + LaneProgram.MAX_LANES + " lanes, not " + lanes);
         this.lanes = lanes;
         return this;
     }
@@ -181,21 +187,31 @@ public final class DesignSource {
      * @throws java.util.concurrent.CancellationException if this thread is interrupted, which it then stays
      */
     public Design load() throws IOException {
-        ImageCache cache = !cached ? null : cacheFolder == null ? ImageCache.standard(Design.class) : ImageCache.in(cacheFolder, Design.class);
+        ImageCache cache = !cached
+                ? null
+                : cacheFolder == null ? ImageCache.standard(Design.class) : ImageCache.in(cacheFolder, Design.class);
         Recipe recipe = new Recipe(Math.max(lanes, 1), laneNodes, cache);
         for (Path file : files) {
             boolean isImage = Files.isRegularFile(file) && (Envelope.IMAGE.starts(file) || hasSuffix(file, ".image"));
             if (!isImage && !hasSuffix(file, ".json")) continue;
             if (files.size() > 1 || !parameters.isEmpty() || !defines.isEmpty()) {
-                throw new DesignException(file + " is a whole design, so it takes no other files, no parameters and no macros");
+                throw new DesignException(
+                        file + " is a whole design, so it takes no other files, no parameters and no macros");
             }
             if (isImage) return Design.ofImage(file, top, lanes, recipe);
             try (InputStream in = Files.newInputStream(file)) {
-                return new Design(PackedNetlist.pack(JsonNetlist.read(in, file.toString(), top)), List.of(), recipe, null);
+                return new Design(
+                        PackedNetlist.pack(JsonNetlist.read(in, file.toString(), top)), List.of(), recipe, null);
             }
         }
-        if (top == null && !parameters.isEmpty()) throw new DesignException("Parameters need the name of the top module");
-        Job job = new Job(files, top, parameters, defines, includes, keepUnread, frontEnd == FrontEnd.AUTOMATIC ? null : frontEnd == FrontEnd.SLANG);
+        if (top == null && !parameters.isEmpty())
+            throw new DesignException("Parameters need the name of the top module");
+        List<Reader> readers = switch (frontEnd) {
+            case AUTOMATIC -> List.of(Reader.values());
+            case YOSYS -> List.of(Reader.SYSTEM_VERILOG, Reader.VERILOG);
+            case SLANG -> List.of(Reader.SLANG);
+        };
+        Job job = new Job(files, top, parameters, defines, includes, keepUnread, readers);
         Yosys.Result read = Yosys.read(job, cache, Rehearsal::once);
         return new Design(read.netlist(), read.warnings(), recipe, null);
     }
@@ -205,7 +221,8 @@ public final class DesignSource {
     }
 
     private static String identifier(String name) {
-        if (!name.matches("[A-Za-z_][A-Za-z0-9_$]*")) throw new IllegalArgumentException("\"" + name + "\" is not a Verilog identifier");
+        if (!name.matches("[A-Za-z_][A-Za-z0-9_$]*"))
+            throw new IllegalArgumentException("\"" + name + "\" is not a Verilog identifier");
         return name;
     }
 }

@@ -3,6 +3,7 @@ package dev.gatun.rtl;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.gatun.lanes.LaneMachine;
+import dev.gatun.rtl.yosys.LastAssignments;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -44,15 +45,32 @@ class RandomDesignTest {
         // As data it would change together with the other inputs, which is a race.
         bench.rows().forEach(row -> row.remove("other_clk"));
         List<String> trace = bench.trace(design);
-        assertEquals(1, Icarus.assertAgree(design, Icarus.trace(folder, List.of(folder.resolve("top.v")), design, bench, "").orElseThrow(), trace), "known in " + folder);
+        assertEquals(
+                1,
+                Icarus.assertAgree(
+                        design,
+                        Icarus.trace(folder, List.of(folder.resolve("top.v")), design, bench, "")
+                                .orElseThrow(),
+                        trace),
+                "known in " + folder);
 
         Design split = source.lanes(2 + (int) (seed % 7)).laneNodes(1).load();
         for (LaneMachine.Mode mode : List.of(LaneMachine.Mode.SERIAL, LaneMachine.Mode.PARALLEL)) {
-            assertEquals(trace, bench.trace(split, SimulatorOptions.defaults().withMode(mode), _ -> {}), mode + " in " + folder);
+            assertEquals(
+                    trace,
+                    bench.trace(split, SimulatorOptions.defaults().withMode(mode), _ -> {}),
+                    mode + " in " + folder);
         }
 
         String script = SCRIPTS.get((int) (seed % SCRIPTS.size()));
-        assertEquals(0, Tools.run(folder, "yosys", "-q", "-p", "read_verilog -sv top.v; " + script + "; write_json top.json").status());
-        Icarus.assertAgree(design, trace, bench.trace(Design.from(folder.resolve("top.json")).noCache().load()));
+        Files.writeString(folder.resolve("mended.v"), LastAssignments.mend(RandomVerilog.of(seed)));
+        assertEquals(
+                0,
+                Tools.run(folder, "yosys", "-q", "-p", "read_verilog -sv mended.v; " + script + "; write_json top.json")
+                        .status());
+        Icarus.assertAgree(
+                design,
+                trace,
+                bench.trace(Design.from(folder.resolve("top.json")).noCache().load()));
     }
 }

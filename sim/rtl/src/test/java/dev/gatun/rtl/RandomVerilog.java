@@ -9,8 +9,12 @@ import java.util.Random;
  * it avoids the races of Verilog and the known faults of Icarus.
  */
 final class RandomVerilog {
-    private static final int[] WIDTHS = {1, 1, 1, 2, 3, 4, 5, 7, 8, 8, 9, 13, 16, 17, 31, 32, 32, 33, 47, 63, 64, 64, 65, 96, 128, 131, 200};
-    private static final String[] BINARY = {"+", "-", "*", "&", "|", "^", "~^", "<", "<=", ">", ">=", "==", "!=", "&&", "||", "+", "^"};
+    private static final int[] WIDTHS = {
+        1, 1, 1, 2, 3, 4, 5, 7, 8, 8, 9, 13, 16, 17, 31, 32, 32, 33, 47, 63, 64, 64, 65, 96, 128, 131, 200
+    };
+    private static final String[] BINARY = {
+        "+", "-", "*", "&", "|", "^", "~^", "<", "<=", ">", ">=", "==", "!=", "&&", "||", "+", "^"
+    };
     private static final String[] UNARY = {"~", "-", "!", "&", "|", "^", "~^", "~&"};
 
     private record Net(String name, int width) {}
@@ -45,11 +49,24 @@ final class RandomVerilog {
         }
         boolean plain = random.nextBoolean();
         body.append("reg half = 0, gate = 0, late_rst = 0;\nwire gated = clk & gate;\n");
-        body.append("always @(posedge clk) begin half <= !half; late_rst <= %s && %s; end\n".formatted(condition(), condition()));
+        // Without the delays, which Yosys ignores, what these two trigger would race with the wires.
+        body.append("always @(posedge clk) begin half <= #1 !half; late_rst <= #1 %s && %s; end\n"
+                .formatted(condition(), condition()));
         body.append("always @(negedge clk) gate <= %s;\n".formatted(condition()));
         while (!registers.isEmpty()) {
             List<Net> own = registers.subList(0, 1 + random.nextInt(Math.min(5, registers.size())));
-            clockedBlock(own, plain ? "posedge clk" : pick("posedge clk", "posedge clk", "negedge clk", "posedge other_clk", "posedge half", "posedge gated"), plain);
+            clockedBlock(
+                    own,
+                    plain
+                            ? "posedge clk"
+                            : pick(
+                                    "posedge clk",
+                                    "posedge clk",
+                                    "negedge clk",
+                                    "posedge other_clk",
+                                    "posedge half",
+                                    "posedge gated"),
+                    plain);
             own.clear();
         }
         later.forEach(Runnable::run);
@@ -72,7 +89,8 @@ final class RandomVerilog {
         int size = 2 + random.nextInt(20);
         int width = WIDTHS[random.nextInt(WIDTHS.length)];
         body.append("reg [%d:0] %s [%d:%d];\ninteger %2$s_k;\n".formatted(width - 1, name, first, first + size - 1));
-        body.append("initial for (%s_k = %d; %1$s_k < %d; %1$s_k = %1$s_k + 1) %1$s[%1$s_k] = %1$s_k * 77;\n".formatted(name, first, first + size));
+        body.append("initial for (%s_k = %d; %1$s_k < %d; %1$s_k = %1$s_k + 1) %1$s[%1$s_k] = %1$s_k * 77;\n"
+                .formatted(name, first, first + size));
         body.append("wire [4:0] %s_at = %s;\n".formatted(name, expression(1)));
         wire(name + "_out", "%s[%d + %1$s_at %% %d]".formatted(name, first, size));
         later.add(() -> {
@@ -80,7 +98,8 @@ final class RandomVerilog {
             for (int port = random.nextInt(3); port >= 0; port--) {
                 body.append("wire [4:0] %s_to%d = %s;\n".formatted(name, port, expression(1)));
                 String part = random.nextBoolean() ? "" : range(width);
-                writes.append("if (%s) %s[%s_to%d]%s <= {%s};\n".formatted(condition(), name, name, port, part, expression(2)));
+                writes.append("if (%s) %s[%s_to%d]%s <= {%s};\n"
+                        .formatted(condition(), name, name, port, part, expression(2)));
             }
             body.append("always @(posedge clk) begin\n").append(writes).append("end\n");
         });
@@ -90,7 +109,8 @@ final class RandomVerilog {
         String declared = declare(name);
         Net target = nets.removeLast();
         ports.add("output reg " + declared);
-        body.append("always_comb begin\n%s = in0 ^ %s;\n%send\n".formatted(name, expression(1), statement(List.of(target), " = ", 3)));
+        body.append("always_comb begin\n%s = in0 ^ %s;\n%send\n"
+                .formatted(name, expression(1), statement(List.of(target), " = ", 3)));
         nets.add(target);
     }
 
@@ -102,8 +122,13 @@ final class RandomVerilog {
         }
         String reset = plain || !edge.equals("posedge clk") || random.nextBoolean() ? "rst" : "late_rst";
         StringBuilder values = new StringBuilder();
-        for (Net target : targets) values.append(target.name).append(" <= ").append(constant(target.width)).append("; ");
-        body.append("always @(%s or posedge %s) if (%2$s) begin %send else begin\n%send\n".formatted(edge, reset, values, statements));
+        for (Net target : targets)
+            values.append(target.name)
+                    .append(" <= ")
+                    .append(constant(target.width))
+                    .append("; ");
+        body.append("always @(%s or posedge %s) if (%2$s) begin %send else begin\n%send\n"
+                .formatted(edge, reset, values, statements));
     }
 
     private String statement(List<Net> targets, String assigns, int depth) {
@@ -113,9 +138,12 @@ final class RandomVerilog {
             case 1 -> target.name + assigns + expression(2) + ";\n";
             case 2 -> target.name + range(target.width) + assigns + "{" + expression(2) + "};\n";
             case 3, 4 -> "begin if (" + condition() + ") " + statement(targets, assigns, depth - 1) + "end\n";
-            case 5, 6 -> "begin if (" + condition() + ") " + statement(targets, assigns, depth - 1) + "else " + statement(targets, assigns, depth - 1) + "end\n";
+            case 5, 6 ->
+                "begin if (" + condition() + ") " + statement(targets, assigns, depth - 1) + "else "
+                        + statement(targets, assigns, depth - 1) + "end\n";
             case 7 -> caseStatement(targets, assigns, depth);
-            default -> "begin\n" + statement(targets, assigns, depth - 1) + statement(targets, assigns, depth - 1) + "end\n";
+            default ->
+                "begin\n" + statement(targets, assigns, depth - 1) + statement(targets, assigns, depth - 1) + "end\n";
         };
     }
 
@@ -124,11 +152,15 @@ final class RandomVerilog {
         int bits = Math.min(subject.width, 1 + random.nextInt(5));
         boolean wildcards = random.nextInt(4) == 0;
         boolean many = bits == 5;
-        StringBuilder text = new StringBuilder("%s (%s[%d:0])\n".formatted(wildcards ? "casez" : "case", subject.name, bits - 1));
+        StringBuilder text =
+                new StringBuilder("%s (%s[%d:0])\n".formatted(wildcards ? "casez" : "case", subject.name, bits - 1));
         for (int label = 0; label < 1 << bits; label += 1 + random.nextInt(many ? 2 : 3)) {
             String digits = Integer.toBinaryString(label | 1 << bits).substring(1);
-            text.append(bits).append("'b").append(wildcards && random.nextBoolean() ? "?" + digits.substring(1) : digits);
-            if (random.nextInt(5) == 0) text.append(", ").append(bits).append("'d").append(++label % (1 << bits));
+            text.append(bits)
+                    .append("'b")
+                    .append(wildcards && random.nextBoolean() ? "?" + digits.substring(1) : digits);
+            if (random.nextInt(5) == 0)
+                text.append(", ").append(bits).append("'d").append(++label % (1 << bits));
             text.append(": ").append(statement(many ? targets.subList(0, 1) : targets, assigns, many ? 0 : depth / 2));
         }
         return text + (random.nextBoolean() ? "default: " + statement(targets, assigns, depth / 2) : "") + "endcase\n";
@@ -157,13 +189,19 @@ final class RandomVerilog {
             case 10, 11 -> "(" + condition() + " ? " + expression(depth - 1) + " : " + expression(depth - 1) + ")";
             case 12, 13 -> "(" + expression(depth - 1) + pick(" << ", " >> ", " >>> ", " <<< ") + count(net) + ")";
             case 14 -> "{" + narrow() + pick(" / ", " % ") + "(" + narrow() + " | 2'sb01)}";
-            case 15 -> net.width < 8 ? net.name : "%s[%s[0] * 3 + in1[0] +: %d]".formatted(net.name, net().name, 1 + random.nextInt(net.width - 4));
+            case 15 ->
+                net.width < 8
+                        ? net.name
+                        : "%s[%s[0] * 3 + in1[0] +: %d]"
+                                .formatted(net.name, net().name, 1 + random.nextInt(net.width - 4));
             default -> "(" + expression(depth - 1) + " " + pick(BINARY) + " " + expression(depth - 1) + ")";
         };
     }
 
     private String count(Net net) {
-        return random.nextBoolean() ? "" + random.nextInt(70) : net.name + "[" + Math.min(net.width - 1, random.nextInt(9)) + ":0]";
+        return random.nextBoolean()
+                ? "" + random.nextInt(70)
+                : net.name + "[" + Math.min(net.width - 1, random.nextInt(9)) + ":0]";
     }
 
     /** Icarus divides only up to 64 bits reliably. */

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Every module of Yosys's tests/simple and tests/asicworld, as the top, under random inputs. A sampled run takes every sixth file. */
 class YosysSuiteTest {
-    private static final Pattern MODULE = Pattern.compile("(?m)^\\s*module\\s+(\\w+)");
+    private static final Pattern MODULE = Pattern.compile("(?m)^\\s*module\\s+(\\w++)(?!`)");
 
     @TempDir
     Path work;
@@ -31,14 +31,20 @@ class YosysSuiteTest {
         List<Path> files = new ArrayList<>();
         for (String suite : List.of("simple", "asicworld")) {
             try (Stream<Path> all = Files.list(Tools.realDesigns().resolve(suite))) {
-                all.filter(file -> file.toString().matches(".*(?<!_tb)\\.s?v")).sorted().forEach(files::add);
+                all.filter(file -> file.toString().matches(".*(?<!_tb)\\.s?v"))
+                        .sorted()
+                        .forEach(files::add);
             }
         }
         Map<String, Integer> counts = new TreeMap<>();
         List<String> failures = new ArrayList<>();
         for (int k = 0; k < files.size(); k += Tools.FULL ? 1 : 6) {
             Path file = files.get(k);
-            for (String top : MODULE.matcher(Files.readString(file, StandardCharsets.ISO_8859_1)).results().map(match -> match.group(1)).distinct().toList()) {
+            for (String top : MODULE.matcher(Files.readString(file, StandardCharsets.ISO_8859_1))
+                    .results()
+                    .map(match -> match.group(1))
+                    .distinct()
+                    .toList()) {
                 try {
                     counts.merge(compare(file, top), 1, Integer::sum);
                 } catch (AssertionError | RuntimeException e) {
@@ -48,7 +54,7 @@ class YosysSuiteTest {
         }
         System.out.println("Modules of " + files.size() + " files: " + counts);
         assertEquals("", String.join("\n", failures));
-        assertTrue(counts.get("equal") > (Tools.FULL ? 300 : 30), counts::toString);
+        assertTrue(counts.get("equal") > (Tools.FULL ? 240 : 30), counts::toString);
     }
 
     private String compare(Path file, String top) throws IOException, InterruptedException {

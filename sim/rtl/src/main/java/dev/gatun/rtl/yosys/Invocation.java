@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,7 +51,8 @@ final class Invocation implements AutoCloseable {
         this.job = job;
         this.sources = sources;
         Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
-        folder = Files.createTempDirectory(PLAIN.matcher(temporary.toString()).matches() ? temporary : Path.of("/tmp"), "gatun-yosys");
+        folder = Files.createTempDirectory(
+                PLAIN.matcher(temporary.toString()).matches() ? temporary : Path.of("/tmp"), "gatun-yosys");
     }
 
     Path netlist() {
@@ -66,7 +66,8 @@ final class Invocation implements AutoCloseable {
     /** Puts the user's names back. */
     String restored(String text) {
         String result = text;
-        for (Map.Entry<String, String> name : originals.entrySet()) result = result.replace(name.getKey(), name.getValue());
+        for (Map.Entry<String, String> name : originals.entrySet())
+            result = result.replace(name.getKey(), name.getValue());
         return result;
     }
 
@@ -84,11 +85,17 @@ final class Invocation implements AutoCloseable {
     }
 
     /** Returns the exit status. {@code meanwhile} runs while Yosys does. */
-    int run(Path yosys, boolean slang, Runnable meanwhile) throws IOException {
-        String script = (slang ? readWithSlang() : readVerilog()) + PASSES.formatted(job.keepUnread() ? "setattr -set keep 1 w:* w:$* %d" : "", netlist());
+    int run(Path yosys, Reader reader, Runnable meanwhile) throws IOException {
+        String script = (reader == Reader.SLANG ? readWithSlang() : readVerilog(reader == Reader.SYSTEM_VERILOG))
+                + PASSES.formatted(job.keepUnread() ? "setattr -set keep 1 w:* w:$* %d" : "", netlist());
         Path output = folder.resolve("log");
         Process process = new ProcessBuilder(
-                        yosys.toString(), "-q", "-E", folder.resolve("dependencies").toString(), "-s", Files.writeString(folder.resolve("script.ys"), script).toString())
+                        yosys.toString(),
+                        "-q",
+                        "-E",
+                        folder.resolve("dependencies").toString(),
+                        "-s",
+                        Files.writeString(folder.resolve("script.ys"), script).toString())
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile())
                 .start();
@@ -97,7 +104,8 @@ final class Invocation implements AutoCloseable {
             meanwhile.run();
             int status = process.waitFor();
             log = restored(new String(Files.readAllBytes(output), StandardCharsets.UTF_8));
-            if (slang && status != 0 && Files.exists(folder.resolve("slang"))) log = restored(Files.readString(folder.resolve("slang"))) + log;
+            if (Files.exists(folder.resolve("slang")))
+                log = restored(new String(Files.readAllBytes(folder.resolve("slang")), StandardCharsets.UTF_8)) + log;
             return status;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -107,51 +115,65 @@ final class Invocation implements AutoCloseable {
         }
     }
 
-    private String readVerilog() throws IOException {
-        StringBuilder hierarchy = new StringBuilder("hierarchy -check " + (job.top() == null ? "-auto-top" : "-top " + job.top()));
-        job.parameters().forEach((name, value) -> hierarchy.append(" -chparam ").append(name).append(' ').append(value));
-        return "read_verilog -sv" + (job.top() == null ? "" : " -defer") + inputs() + "\n" + hierarchy + "\n";
+    private String readVerilog(boolean system) throws IOException {
+        StringBuilder hierarchy =
+                new StringBuilder("hierarchy -check " + (job.top() == null ? "-auto-top" : "-top " + job.top()));
+        job.parameters()
+                .forEach((name, value) ->
+                        hierarchy.append(" -chparam ").append(name).append(' ').append(value));
+        return "read_verilog -noblackbox" + (system ? " -sv" : "") + (job.top() == null ? "" : " -defer") + inputs()
+                + "\n" + hierarchy + "\n";
     }
 
     private String readWithSlang() throws IOException {
-        StringBuilder command = new StringBuilder("tee -q -o " + folder.resolve("slang") + " read_slang --single-unit --relax-enum-conversions --ignore-timing");
+        StringBuilder command = new StringBuilder(
+                "tee -q -o " + folder.resolve("slang") + " read_slang --single-unit --compat vcs --ignore-timing");
         if (job.top() != null) command.append(" --top ").append(job.top());
-        job.parameters().forEach((name, value) -> command.append(" -G ").append(name).append('=').append(value));
+        job.parameters()
+                .forEach((name, value) ->
+                        command.append(" -G ").append(name).append('=').append(value));
         return command + inputs() + "\nhierarchy -check -auto-top\n";
     }
 
     private String inputs() throws IOException {
-        List<Path> folders = new ArrayList<>(job.includes());
         StringBuilder files = new StringBuilder();
         if (!job.defines().isEmpty()) {
             StringBuilder defines = new StringBuilder();
-            job.defines().forEach((name, value) -> defines.append("`define ").append(name).append(' ').append(value).append('\n'));
+            job.defines()
+                    .forEach((name, value) -> defines.append("`define ")
+                            .append(name)
+                            .append(' ')
+                            .append(value)
+                            .append('\n'));
             files.append(' ').append(Files.writeString(folder.resolve("defines.vh"), defines));
         }
         for (Path file : job.files()) files.append(' ').append(plainFile(file));
         StringBuilder options = new StringBuilder();
-        for (Path include : folders) options.append(" -I").append(plainFolder(include));
+        for (Path include : job.includes()) options.append(" -I").append(plainFolder(include));
         return options + files.toString();
     }
 
     private String plainFolder(Path include) throws IOException {
-        if (!Files.isDirectory(include)) throw new DesignException(include + " is not a folder, so nothing can be included from it");
+        if (!Files.isDirectory(include))
+            throw new DesignException(include + " is not a folder, so nothing can be included from it");
         if (PLAIN.matcher(include.toString()).matches()) return include.toString();
-        Path link = Files.createSymbolicLink(folder.resolve("include" + originals.size() + "_"), include.toAbsolutePath());
+        Path link =
+                Files.createSymbolicLink(folder.resolve("include" + originals.size() + "_"), include.toAbsolutePath());
         originals.put(link.toString(), include.toString());
         return link.toString();
     }
 
     /** The stand-in lies among links to the file's neighbours, since what it includes and reads is looked for beside it. */
     private String plainFile(Path file) throws IOException {
-        Optional<String> recoded = sources.recoded(file);
+        Optional<byte[]> recoded = sources.replacement(file);
         if (recoded.isEmpty() && PLAIN.matcher(file.toString()).matches()) return file.toString();
         Path mirror = Files.createDirectory(folder.resolve("source" + originals.size()));
         try (Stream<Path> neighbours = Files.list(file.toAbsolutePath().resolveSibling(""))) {
-            for (Path neighbour : neighbours.toList()) Files.createSymbolicLink(mirror.resolve(neighbour.getFileName()), neighbour);
+            for (Path neighbour : neighbours.toList())
+                Files.createSymbolicLink(mirror.resolve(neighbour.getFileName()), neighbour);
         }
         Path standIn = mirror.resolve(folder.getFileName() + ".v");
-        if (recoded.isPresent()) Files.writeString(standIn, recoded.get());
+        if (recoded.isPresent()) Files.write(standIn, recoded.get());
         else Files.createSymbolicLink(standIn, file.toAbsolutePath());
         originals.put(standIn.toString(), file.toString());
         originals.put(mirror + "/", file.getParent() == null ? "" : file.getParent() + "/");

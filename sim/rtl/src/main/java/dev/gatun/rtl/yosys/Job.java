@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What Yosys is to read.
  *
  * @param parameters for the top module, each as a Verilog literal without spaces or quotes
- * @param slang whether to read with slang, or null to go by the files' names
+ * @param readers those to try, in order
  */
 public record Job(
         List<Path> files,
@@ -18,4 +18,8 @@ public record Job(
         Map<String, String> defines,
         List<Path> includes,
         boolean keepUnread,
-        @Nullable Boolean slang) {}
+        List<Reader> readers) {
+    boolean isSystemVerilog() {
+        return files.stream().anyMatch(file -> file.toString().endsWith(".sv"));
+    }
+}

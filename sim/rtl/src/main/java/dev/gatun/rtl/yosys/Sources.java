@@ -27,7 +27,8 @@ final class Sources {
     private static final long MAX_TEXT_BYTES = 1L << 30;
     private static final Pattern INCLUDE = Pattern.compile("`include\\s*\"([^\"\\n]+)\"");
     private static final Pattern MEMORY_FILE = Pattern.compile("\\$readmem[hb]\\s*\\(\\s*\"([^\"\\n]+)\"\\s*,");
-    private static final Pattern COMPUTED_NAME = Pattern.compile("`include\\s*+[^\"]|\\$readmem[hb]\\s*\\(\\s*+(?!\"[^\"\\n]+\"\\s*,)");
+    private static final Pattern COMPUTED_NAME =
+            Pattern.compile("`include\\s*+[^\"]|\\$readmem[hb]\\s*\\(\\s*+(?!\"[^\"\\n]+\"\\s*,)");
 
     private final Job job;
     private final Map<Path, String> texts = new LinkedHashMap<>();
@@ -41,7 +42,8 @@ final class Sources {
             Path file = pending.get(k);
             if (!seen.add(file.toRealPath())) continue;
             if (Files.isDirectory(file)) throw new DesignException(file + " is a folder, not a Verilog file");
-            if (Files.size(file) > MAX_TEXT_BYTES) throw new DesignException(file + " is over 1 GiB, which is the limit for a source");
+            if (Files.size(file) > MAX_TEXT_BYTES)
+                throw new DesignException(file + " is over 1 GiB, which is the limit for a source");
             String text = new String(Files.readAllBytes(file), StandardCharsets.ISO_8859_1);
             texts.put(file, text);
             if (text.contains("`include")) pending.addAll(named(INCLUDE, text, file));
@@ -57,7 +59,8 @@ final class Sources {
         for (Matcher name = pattern.matcher(text); name.find(); ) {
             for (Path folder : folders) {
                 try {
-                    Path file = folder.resolve(new String(name.group(1).getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8));
+                    Path file = folder.resolve(
+                            new String(name.group(1).getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8));
                     if (Files.isRegularFile(file)) found.add(file);
                 } catch (InvalidPathException _) {
                     // Yosys reports it, if the line counts.
@@ -75,27 +78,47 @@ final class Sources {
 
     /** Whether some file is named by a macro or an expression, which only Yosys can see through. */
     boolean hasComputedNames() {
-        return (mentions("`include") || mentions("$readmem")) && find(COMPUTED_NAME).isPresent();
+        return (mentions("`include") || mentions("$readmem"))
+                && find(COMPUTED_NAME).isPresent();
     }
 
     boolean mentions(String word) {
         return texts.values().stream().anyMatch(text -> text.contains(word));
     }
 
-    /** The text of a file that starts with a byte order mark or is in UTF-16, as plain UTF-8. */
-    Optional<String> recoded(Path file) {
+    /** What Yosys is to read in place of a file, if that has a byte order mark or needs {@link LastAssignments}. */
+    Optional<byte[]> replacement(Path file) {
         String text = texts.getOrDefault(file, "");
-        byte[] bytes = text.substring(0, Math.min(3, text.length())).getBytes(StandardCharsets.ISO_8859_1);
-        if (bytes.length < 3 || bytes[0] >= 0) return Optional.empty();
-        boolean wide = text.startsWith("\u00ff\u00fe") || text.startsWith("\u00fe\u00ff");
-        return Optional.of(new String(text.getBytes(StandardCharsets.ISO_8859_1), wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8).replace("\ufeff", ""));
+        String plain = text.startsWith("\u00ef\u00bb\u00bf") ? text.substring(3) : text;
+        if (text.startsWith("\u00ff\u00fe") || text.startsWith("\u00fe\u00ff")) {
+            byte[] narrow = new String(text.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_16)
+                    .getBytes(StandardCharsets.UTF_8);
+            plain = new String(narrow, StandardCharsets.ISO_8859_1);
+        }
+        String mended = LastAssignments.mend(plain);
+        return mended.equals(text) ? Optional.empty() : Optional.of(mended.getBytes(StandardCharsets.ISO_8859_1));
+    }
+
+    /** The included files that would need {@link LastAssignments}. Yosys finds those itself. */
+    List<Path> unmended() {
+        return texts.keySet().stream()
+                .filter(file -> !job.files().contains(file)
+                        && !LastAssignments.mend(texts.getOrDefault(file, "")).equals(texts.get(file)))
+                .toList();
     }
 
     /** The file and line of the first match. */
     Optional<String> find(Pattern pattern) {
         for (Map.Entry<Path, String> text : texts.entrySet()) {
             Matcher match = pattern.matcher(text.getValue());
-            if (match.find()) return Optional.of(text.getKey() + ":" + (1 + text.getValue().substring(0, match.start()).chars().filter(c -> c == '\n').count()));
+            if (match.find())
+                return Optional.of(text.getKey() + ":"
+                        + (1
+                                + text.getValue()
+                                        .substring(0, match.start())
+                                        .chars()
+                                        .filter(c -> c == '\n')
+                                        .count()));
         }
         return Optional.empty();
     }

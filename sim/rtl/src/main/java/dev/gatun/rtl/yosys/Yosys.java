@@ -14,10 +14,10 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -35,31 +35,46 @@ public final class Yosys {
     public static Result read(Job job, @Nullable ImageCache cache, Runnable meanwhile) throws IOException {
         Sources sources = new Sources(job);
         Path yosys = find();
-        Packer key = new Packer().text(job.toString()).text(yosys.toRealPath() + " " + Files.size(yosys) + " " + Files.getLastModifiedTime(yosys));
+        Packer key = new Packer()
+                .text(job.toString())
+                .text(yosys.toRealPath() + " " + Files.size(yosys) + " " + Files.getLastModifiedTime(yosys));
         key.text(sources.hasComputedNames() ? Path.of("").toAbsolutePath().toString() : "");
         sources.describe(key);
         Optional<byte[]> entry = cache == null ? Optional.empty() : cache.get(key.toBytes());
         Result cached = entry.isEmpty() ? null : stillValid(entry.get());
         if (cached != null) return cached;
 
-        // The other front end gets its turn after a failure, and the first failure is reported.
-        boolean prefersSlang = Objects.requireNonNullElse(job.slang(), job.files().stream().anyMatch(file -> file.toString().endsWith(".sv")));
-        List<String> failures = new ArrayList<>();
-        for (boolean slang : job.slang() != null ? List.of(prefersSlang) : List.of(prefersSlang, !prefersSlang)) {
+        Map<Reader, String> failures = new LinkedHashMap<>();
+        Result result = null;
+        List<Path> dependencies = null;
+        for (Reader reader : job.readers()) {
+            if (result != null && reader != Reader.SLANG) continue;
             try (Invocation invocation = new Invocation(job, sources)) {
-                int status = invocation.run(yosys, slang, meanwhile);
+                int status = invocation.run(yosys, reader, meanwhile);
                 if (status != 0) {
-                    if (!invocation.log().contains("No such command: read_slang")) failures.add(Advice.error(invocation.log(), status, sources));
+                    if (!invocation.log().contains("No such command: read_slang"))
+                        failures.put(reader, Advice.error(invocation.log(), status, sources));
                     continue;
                 }
-                Result result = result(invocation, sources);
-                if (cache != null && !(slang && sources.hasComputedNames())) {
-                    cache.put(key.toBytes(), job.files().getFirst() + " (netlist)", entry(result, sources.hasComputedNames() ? invocation.dependencies() : List.of()));
-                }
-                return result;
+                result = result(invocation, sources);
+                dependencies = !sources.hasComputedNames()
+                        ? List.of()
+                        : reader == Reader.SLANG ? null : invocation.dependencies();
+                if (!Advice.mayBeMisread(invocation.log(), job)) break;
             }
         }
-        throw new DesignException(failures.isEmpty() ? yosys + " has no read_slang. Install Yosys 0.69 or later." : failures.getFirst());
+        if (result == null) throw new DesignException(failure(failures, job, yosys));
+        if (cache != null && dependencies != null)
+            cache.put(key.toBytes(), job.files().getFirst() + " (netlist)", entry(result, dependencies));
+        return result;
+    }
+
+    /** For SystemVerilog, the first reader's failure may only show what it lacks. */
+    private static String failure(Map<Reader, String> failures, Job job, Path yosys) {
+        String first = failures.values().stream()
+                .findFirst()
+                .orElse(yosys + " has no read_slang. Install Yosys 0.69 or later.");
+        return job.isSystemVerilog() ? failures.getOrDefault(Reader.SLANG, first) : first;
     }
 
     private static Result result(Invocation invocation, Sources sources) throws IOException {
@@ -71,7 +86,13 @@ public final class Yosys {
             netlist = JsonNetlist.read(in, "Yosys's netlist", null);
         }
         if (invocation.hasStandIns()) {
-            netlist.cells().replaceAll(cell -> new Cell(invocation.restored(cell.name()), cell.type(), invocation.restored(cell.place()), cell.parameters(), cell.connections()));
+            netlist.cells()
+                    .replaceAll(cell -> new Cell(
+                            invocation.restored(cell.name()),
+                            cell.type(),
+                            invocation.restored(cell.place()),
+                            cell.parameters(),
+                            cell.connections()));
         }
         return new Result(PackedNetlist.pack(netlist), Advice.warnings(invocation.log(), header, sources));
     }
@@ -99,8 +120,10 @@ public final class Yosys {
         for (String folder : System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1)) {
             if (!folder.isEmpty() && isProgram(Path.of(folder, "yosys"))) return Path.of(folder, "yosys");
         }
-        throw new DesignException("Reading Verilog needs Yosys, which is not on the PATH. Install it with \"conda install -c conda-forge yosys\" or"
-                + " \"sudo apt install yosys\", or set " + VARIABLE + " to the program. A JSON netlist or an image needs no Yosys.");
+        throw new DesignException(
+                "Reading Verilog needs Yosys, which is not on the PATH. Install it with \"conda install -c conda-forge yosys\" or"
+                        + " \"sudo apt install yosys\", or set " + VARIABLE
+                        + " to the program. A JSON netlist or an image needs no Yosys.");
     }
 
     private static boolean isProgram(Path file) {

@@ -12,7 +12,10 @@ import java.nio.file.NoSuchFileException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 
-@Command(name = "rtl", description = "Simulates Verilog and SystemVerilog.", subcommands = {RtlRunCommand.class, RtlCompileCommand.class})
+@Command(
+        name = "rtl",
+        description = "Simulates Verilog and SystemVerilog.",
+        subcommands = {RtlRunCommand.class, RtlCompileCommand.class})
 final class RtlCommand {
     interface Work {
         void run() throws IOException;
@@ -28,7 +31,8 @@ final class RtlCommand {
         } catch (NoSuchFileException e) {
             throw new BadInputException(e.getFile() + ": there is no such file or folder");
         } catch (FileSystemException e) {
-            throw new BadInputException(e.getFile() + ": " + (e instanceof AccessDeniedException ? "permission denied" : e.getReason()));
+            throw new BadInputException(
+                    e.getFile() + ": " + (e instanceof AccessDeniedException ? "permission denied" : e.getReason()));
         } catch (SimulationException | DeviceException | IOException | UncheckedIOException e) {
             System.err.println(e.getMessage());
             return ExitCode.SOFTWARE;

@@ -8,12 +8,18 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "compile", description = "Writes an image of a design, which runs without Yosys and without compiling.", sortOptions = false)
+@Command(
+        name = "compile",
+        description = "Writes an image of a design, which runs without Yosys and without compiling.",
+        sortOptions = false)
 final class RtlCompileCommand implements Callable<Integer> {
     @Mixin
     private DesignOptions options = new DesignOptions();
 
-    @Option(names = {"-o", "--output"}, paramLabel = "FILE", description = "The image. The default is the top module's name, with .image.")
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "The image. The default is the top module's name, with .image.")
     private @Nullable Path output;
 
     @Override

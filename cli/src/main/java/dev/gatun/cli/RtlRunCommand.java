@@ -24,7 +24,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "run",
-        description = "Simulates a design, and prints its outputs as CSV: after each row of the stimulus, and after the further cycles.",
+        description =
+                "Simulates a design, and prints its outputs as CSV: after each row of the stimulus, and after the further cycles.",
         sortOptions = false,
         footer = "%n$display prints to standard error. A failed assertion ends the run with the status 1.")
 final class RtlRunCommand implements Callable<Integer> {
@@ -34,19 +35,32 @@ final class RtlRunCommand implements Callable<Integer> {
     @Option(
             names = "--clock",
             paramLabel = "INPUT[=PERIOD]",
-            description = "An input to drive as a clock, with the period 10 unless one is given. Cycles count the first. Without any, rows only settle.")
+            description =
+                    "An input to drive as a clock, with the period 10 unless one is given. Cycles count the first. Without any, rows only settle.")
     private List<String> clocks = new ArrayList<>();
 
-    @Option(names = "--stimulus", paramLabel = "CSV", description = "A header that names inputs, and a row of values for each cycle.")
+    @Option(
+            names = "--stimulus",
+            paramLabel = "CSV",
+            description = "A header that names inputs, and a row of values for each cycle.")
     private @Nullable Path stimulus;
 
-    @Option(names = "--cycles", paramLabel = "N", description = "Runs so many more cycles with the inputs held, and prints one last row.")
+    @Option(
+            names = "--cycles",
+            paramLabel = "N",
+            description = "Runs so many more cycles with the inputs held, and prints one last row.")
     private @Nullable Long cycles;
 
-    @Option(names = "--vcd", paramLabel = "FILE", description = "Writes the changes of every signal. It implies --keep-unread.")
+    @Option(
+            names = "--vcd",
+            paramLabel = "FILE",
+            description = "Writes the changes of every signal. It implies --keep-unread.")
     private @Nullable Path vcd;
 
-    @Option(names = "--seed", paramLabel = "N", description = "Fills what has no initial value with random bits, in place of zeros.")
+    @Option(
+            names = "--seed",
+            paramLabel = "N",
+            description = "Fills what has no initial value with random bits, in place of zeros.")
     private @Nullable Long seed;
 
     @Override
@@ -61,7 +75,8 @@ final class RtlRunCommand implements Callable<Integer> {
         Design design = options.load(vcd != null);
         Stimulus table = stimulus == null ? null : Stimulus.read(stimulus, design);
         SimulatorOptions settings = SimulatorOptions.defaults().withPrinter(System.err::print);
-        Writer out = new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), StandardCharsets.UTF_8));
+        Writer out = new BufferedWriter(
+                new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), StandardCharsets.UTF_8));
         try (Simulator simulator = design.newSimulator(seed == null ? settings : settings.withRandomState(seed))) {
             for (String clock : clocks) addClock(simulator, clock, table);
             if (vcd != null) simulator.startVcd(vcd);
@@ -92,14 +107,16 @@ final class RtlRunCommand implements Callable<Integer> {
         String[] parts = clock.split("=", 2);
         for (Port column : table == null ? List.<Port>of() : table.columns()) {
             if (parts[0].equals(column.name()) || parts[0].startsWith(column.name() + "[")) {
-                throw new BadInputException(stimulus + ":1: " + column.name() + " is a clock, so it cannot have a column. Each row is a whole cycle.");
+                throw new BadInputException(stimulus + ":1: " + column.name()
+                        + " is a clock, so it cannot have a column. Each row is a whole cycle.");
             }
         }
         try {
             if (parts.length == 1) simulator.clock(parts[0]);
             else simulator.clock(parts[0], Long.parseLong(parts[1]));
         } catch (IllegalArgumentException e) {
-            throw new BadInputException("--clock " + clock + ": " + (e instanceof NumberFormatException ? "the period is no whole number" : e.getMessage()));
+            throw new BadInputException("--clock " + clock + ": "
+                    + (e instanceof NumberFormatException ? "the period is no whole number" : e.getMessage()));
         }
     }
 
@@ -107,7 +124,11 @@ final class RtlRunCommand implements Callable<Integer> {
         simulator.settle();
         for (int k = 0; k < outputs.size(); k++) {
             Signal output = outputs.get(k);
-            out.append(k == 0 ? "0x" : ",0x").append(output.width() <= Long.SIZE ? Long.toHexString(output.get()) : output.getBig().toString(16));
+            out.append(k == 0 ? "0x" : ",0x")
+                    .append(
+                            output.width() <= Long.SIZE
+                                    ? Long.toHexString(output.get())
+                                    : output.getBig().toString(16));
         }
         out.append('\n');
     }

@@ -31,8 +31,12 @@ public final class Bench {
               routing     a routed call beside the best fixed choice, and the cost of a look-up
               startup     from main to the first result, in fresh JVMs
               captured    saxpy over captured float[] beside a parallel stream
+              rtl         the RTL simulator beside Verilator: speed, start-up, and the cost of a step
+              lanes       64 processor cores on several lanes
+              netlists    compile time and memory up to a million cells
 
-            The baselines need ispc and g++, or nvcc, on the PATH.""";
+            The baselines need ispc and g++, or nvcc, on the PATH. For rtl and lanes, put
+            scripts/with-rtl-tools --verilator before the command.""";
 
     private enum Section {
         WORKLOADS,
@@ -46,7 +50,10 @@ public final class Bench {
         SOAK,
         ROUTING,
         STARTUP,
-        CAPTURED;
+        CAPTURED,
+        RTL,
+        LANES,
+        NETLISTS;
 
         String word() {
             return name().toLowerCase(Locale.ROOT);
@@ -66,6 +73,9 @@ public final class Bench {
                 case ROUTING -> RoutingReport.print(device);
                 case STARTUP -> StartupReport.print(device);
                 case CAPTURED -> LatencyReport.printCaptured(device);
+                case RTL -> RtlReport.print();
+                case LANES -> RtlLanesReport.print();
+                case NETLISTS -> RtlScaleReport.print();
             }
         }
     }

@@ -26,7 +26,16 @@ final class Subprocess {
 
     /** Runs a process to its end and returns its output. Any exit status but 0 is an exception. */
     static String output(ProcessBuilder command) throws IOException {
-        Process process = command.redirectError(ProcessBuilder.Redirect.INHERIT).start();
+        return run(command.redirectError(ProcessBuilder.Redirect.INHERIT));
+    }
+
+    /** The same for a process whose messages matter only if it fails. */
+    static void quietly(ProcessBuilder command) throws IOException {
+        run(command.redirectErrorStream(true));
+    }
+
+    private static String run(ProcessBuilder command) throws IOException {
+        Process process = command.start();
         process.getOutputStream().close();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         int status = process.onExit().join().exitValue();

@@ -60,7 +60,9 @@ public final class ImageCache {
      * @param key all that the content depends on, of any length
      */
     public Optional<byte[]> get(byte[] key) {
-        return store == Store.NONE || build().isEmpty() ? Optional.empty() : Optional.ofNullable(store.read(Store.Kind.IMAGE, hash(key)));
+        return store == Store.NONE || build().isEmpty()
+                ? Optional.empty()
+                : Optional.ofNullable(store.read(Store.Kind.IMAGE, hash(key)));
     }
 
     /**

@@ -54,7 +54,8 @@ public final class LaneImage {
         try {
             return new LaneImage(ImageFormat.read(bytes));
         } catch (IllegalArgumentException e) {
-            throw (InvalidImageException) new InvalidImageException(origin + " is refused: " + e.getMessage()).initCause(e);
+            throw (InvalidImageException)
+                    new InvalidImageException(origin + " is refused: " + e.getMessage()).initCause(e);
         }
     }
 
@@ -138,6 +139,9 @@ public final class LaneImage {
     }
 
     private static Thread virtualThread(Runnable work) {
-        return Thread.ofVirtual().name("gatun-lane").inheritInheritableThreadLocals(false).unstarted(work);
+        return Thread.ofVirtual()
+                .name("gatun-lane")
+                .inheritInheritableThreadLocals(false)
+                .unstarted(work);
     }
 }

@@ -188,7 +188,11 @@ public final class LaneMachine implements AutoCloseable {
     }
 
     private boolean hasSeveralLanes(Contents.Kernel kernel) {
-        return kernel.steps().stream().mapToInt(step -> taskArenas[step.task()]).distinct().count() > 1;
+        return kernel.steps().stream()
+                        .mapToInt(step -> taskArenas[step.task()])
+                        .distinct()
+                        .count()
+                > 1;
     }
 
     private void findChoices(List<Action> actions, List<Choice> found) {
@@ -206,7 +210,9 @@ public final class LaneMachine implements AutoCloseable {
         int status = 0;
         for (int k = 0; k < actions.size() && status == 0; k++) {
             if (actions.get(k) instanceof Contents.WhenSet when) {
-                for (boolean again = true; again && status == 0 && memory.get(ValueLayout.JAVA_BYTE, when.offset()) != 0; again = when.repeats()) {
+                for (boolean again = true;
+                        again && status == 0 && memory.get(ValueLayout.JAVA_BYTE, when.offset()) != 0;
+                        again = when.repeats()) {
                     status = act(when.actions());
                 }
             } else {
@@ -235,7 +241,8 @@ public final class LaneMachine implements AutoCloseable {
             mapped.call(kernels[kernel]);
             // Other lanes' arenas are in other cores' caches, so a kernel of one lane looks at no more than it must.
             List<Contents.Step> steps = contents.kernels().get(kernel).steps();
-            boolean clear = choices[kernel] == null && (steps.isEmpty() || statusAt(taskArenas[steps.getFirst().task()]) == 0);
+            boolean clear = choices[kernel] == null
+                    && (steps.isEmpty() || statusAt(taskArenas[steps.getFirst().task()]) == 0);
             return clear ? 0 : takeStatus(-1);
         }
         parallelRuns.setRelease(parallelRuns.getPlain() + 1);
@@ -266,9 +273,13 @@ public final class LaneMachine implements AutoCloseable {
             }
         }
         if (status == Contents.OUT_OF_BOUNDS) {
-            throw new IndexOutOfBoundsException("Index " + memory.get(ValueLayout.JAVA_LONG, failed + Contents.BAD_INDEX)
-                    + " out of bounds for length " + memory.get(ValueLayout.JAVA_LONG, failed + Contents.BAD_LENGTH) + " in the task "
-                    + contents.tasks().get(memory.get(ValueLayout.JAVA_INT, failed + Contents.FAILED_TASK)).name());
+            throw new IndexOutOfBoundsException(
+                    "Index " + memory.get(ValueLayout.JAVA_LONG, failed + Contents.BAD_INDEX)
+                            + " out of bounds for length "
+                            + memory.get(ValueLayout.JAVA_LONG, failed + Contents.BAD_LENGTH) + " in the task "
+                            + contents.tasks()
+                                    .get(memory.get(ValueLayout.JAVA_INT, failed + Contents.FAILED_TASK))
+                                    .name());
         }
         return status;
     }

@@ -34,7 +34,8 @@ public final class LaneProgram {
      */
     public LaneProgram(int stateBytes) {
         if (stateBytes < 0 || stateBytes > MAX_STATE_BYTES) {
-            throw new IllegalArgumentException("A state cannot have " + stateBytes + " bytes: the limit is " + MAX_STATE_BYTES);
+            throw new IllegalArgumentException(
+                    "A state cannot have " + stateBytes + " bytes: the limit is " + MAX_STATE_BYTES);
         }
         this.stateBytes = stateBytes;
     }
@@ -63,7 +64,8 @@ public final class LaneProgram {
      */
     public Task task(String name, int lane, Consumer<? super TaskBuilder> body) {
         if (lane < 0 || lane >= MAX_LANES) {
-            throw new IllegalArgumentException("The task " + name + " cannot be in lane " + lane + ": there are at most " + MAX_LANES);
+            throw new IllegalArgumentException(
+                    "The task " + name + " cannot be in lane " + lane + ": there are at most " + MAX_LANES);
         }
         requireFew(tasks.size() + 1, "tasks");
         tasks.add(new Task(this, tasks.size(), Objects.requireNonNull(name), lane, Objects.requireNonNull(body)));
@@ -123,7 +125,8 @@ public final class LaneProgram {
 
     void requireInState(String what, int offset, int bytes) {
         if (offset < 0 || bytes < 0 || bytes > stateBytes - offset) {
-            throw new IllegalArgumentException(what + " at " + offset + " does not lie in the state, which has " + stateBytes + " bytes");
+            throw new IllegalArgumentException(
+                    what + " at " + offset + " does not lie in the state, which has " + stateBytes + " bytes");
         }
     }
 

@@ -36,14 +36,24 @@ final class Linking {
         placeTasks();
         List<Contents.Task> tasks = new ArrayList<>();
         for (Task task : program.tasks) {
-            tasks.add(new Contents.Task(task.name(), task.lane(), linker.entry(() -> linker.call(labels[task.number]))));
+            tasks.add(
+                    new Contents.Task(task.name(), task.lane(), linker.entry(() -> linker.call(labels[task.number]))));
         }
         List<Contents.Kernel> scheduled = new ArrayList<>();
-        program.kernels.forEach((name, order) -> scheduled.add(new Contents.Kernel(name, linker.entry(() -> call(order)), steps(order))));
+        program.kernels.forEach((name, order) ->
+                scheduled.add(new Contents.Kernel(name, linker.entry(() -> call(order)), steps(order))));
         List<Contents.Routine> routines = new ArrayList<>();
-        program.routines.forEach((name, actions) -> routines.add(new Contents.Routine(name, linker.entry(() -> act(actions)), actions)));
+        program.routines.forEach(
+                (name, actions) -> routines.add(new Contents.Routine(name, linker.entry(() -> act(actions)), actions)));
         return new Contents(
-                TaskCode.ISA.name(), program.stateBytes, arenas, List.copyOf(program.symbols.values()), tasks, scheduled, routines, linker.finish());
+                TaskCode.ISA.name(),
+                program.stateBytes,
+                arenas,
+                List.copyOf(program.symbols.values()),
+                tasks,
+                scheduled,
+                routines,
+                linker.finish());
     }
 
     private void compileTasks() {
@@ -60,7 +70,8 @@ final class Linking {
     private void placeTasks() {
         int[] sizes = new int[program.tasks.stream().mapToInt(Task::lane).max().orElse(0) + 1];
         for (Task task : program.tasks) {
-            sizes[task.lane()] = Math.max(sizes[task.lane()], built[task.number].code().arenaBytes());
+            sizes[task.lane()] =
+                    Math.max(sizes[task.lane()], built[task.number].code().arenaBytes());
         }
         for (int size : sizes) {
             arenas.add(Math.addExact(arenas.getLast(), aligned(Math.max(size, Contents.HEADER_BYTES))));

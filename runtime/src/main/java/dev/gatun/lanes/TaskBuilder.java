@@ -187,7 +187,12 @@ public final class TaskBuilder {
         Node at = checked(index, table.length);
         Function function = builder.function();
         function.tables().add(bytes);
-        return value(builder.load(storage.element, function.leaf(Op.TABLE, Type.I64, function.tables().size() - 1), at), bound(storage));
+        return value(
+                builder.load(
+                        storage.element,
+                        function.leaf(Op.TABLE, Type.I64, function.tables().size() - 1),
+                        at),
+                bound(storage));
     }
 
     /**
@@ -266,7 +271,9 @@ public final class TaskBuilder {
      */
     public void repeat(Value count, Consumer<? super Value> body) {
         count.require(use(count).type().isInteger(), "repeat");
-        builder.repeat(count.node, counter -> inside(() -> body.accept(value(counter, count.bound == 0 ? 0 : count.bound - 1))));
+        builder.repeat(
+                count.node,
+                counter -> inside(() -> body.accept(value(counter, count.bound == 0 ? 0 : count.bound - 1))));
     }
 
     /**
@@ -327,7 +334,7 @@ public final class TaskBuilder {
                 throw new IllegalArgumentException(this + " nests more than " + MAX_DEPTH + " bodies");
             }
             body.run();
-            } catch (RuntimeException | Error e) {
+        } catch (RuntimeException | Error e) {
             broken = true;
             throw e;
         } finally {
@@ -400,7 +407,8 @@ public final class TaskBuilder {
 
     private void requireOpen(Scope owner) {
         if (owner.task != this || !owner.open) {
-            throw new IllegalArgumentException(this + " uses a value " + (owner.task != this ? "of another task" : "from a body that has ended"));
+            throw new IllegalArgumentException(
+                    this + " uses a value " + (owner.task != this ? "of another task" : "from a body that has ended"));
         }
     }
 }

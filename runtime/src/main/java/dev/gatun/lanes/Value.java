@@ -56,7 +56,8 @@ public final class Value {
     public Value like(long number) {
         require(!node.type().isBool(), "like");
         Builder b = builder();
-        return made(node.type().isFloating() ? b.floating(Type.F64, (double) number) : b.constant(node.type(), number), -1);
+        return made(
+                node.type().isFloating() ? b.floating(Type.F64, (double) number) : b.constant(node.type(), number), -1);
     }
 
     /**
@@ -197,7 +198,9 @@ public final class Value {
      * @param count an int, of which the low five or six bits count
      */
     public Value shiftRightUnsigned(Value count) {
-        return made(shift(Op.USHR, count), count.node.isConstant() ? bound >>> (count.bound % node.type().bits()) : bound);
+        return made(
+                shift(Op.USHR, count),
+                count.node.isConstant() ? bound >>> (count.bound % node.type().bits()) : bound);
     }
 
     /**
@@ -270,7 +273,9 @@ public final class Value {
     public Value select(Value ifTrue, Value ifFalse) {
         require(node.type().isBool(), "select");
         ifTrue.requireSame(ifFalse, "select");
-        return made(builder(ifTrue, ifFalse).select(node, ifTrue.node, ifFalse.node), greatest(ifTrue.bound, ifFalse.bound));
+        return made(
+                builder(ifTrue, ifFalse).select(node, ifTrue.node, ifFalse.node),
+                greatest(ifTrue.bound, ifFalse.bound));
     }
 
     /** {@return this cast to an int; a boolean gives 0 or 1} */
@@ -298,7 +303,8 @@ public final class Value {
         if (node.type().isBool()) {
             return made(b.select(node, b.constant(type, 1), b.constant(type, 0)), 1);
         }
-        boolean kept = node.type().isInteger() && (node.type().isWide() || type == Type.I32 || bound <= Integer.MAX_VALUE);
+        boolean kept =
+                node.type().isInteger() && (node.type().isWide() || type == Type.I32 || bound <= Integer.MAX_VALUE);
         return made(b.convert(type, node), kept ? bound : -1);
     }
 
@@ -343,13 +349,15 @@ public final class Value {
 
     void require(boolean fits, Object use) {
         if (!fits) {
-            throw new IllegalArgumentException(scope.task() + ": " + use + " cannot take a value of the kind " + kind());
+            throw new IllegalArgumentException(
+                    scope.task() + ": " + use + " cannot take a value of the kind " + kind());
         }
     }
 
     void requireSame(Value other, Object use) {
         if (node.type() != other.node.type()) {
-            throw new IllegalArgumentException(scope.task() + ": " + use + " cannot mix the kinds " + kind() + " and " + other.kind());
+            throw new IllegalArgumentException(
+                    scope.task() + ": " + use + " cannot mix the kinds " + kind() + " and " + other.kind());
         }
     }
 

@@ -95,7 +95,11 @@ final class Leaves {
     /** A count of one less than the type's width, which the driver's compiler cannot know. It relies on no extent being negative. */
     Ref hiddenTopShift(Type type) {
         return once(type, () -> {
-            Ref zero = out.compute(Opcode.SHIFT_RIGHT_LOGICAL, out.type(Type.I64), word(GpuBlock.FIRST_SLOT), out.constant(Type.I64, 63));
+            Ref zero = out.compute(
+                    Opcode.SHIFT_RIGHT_LOGICAL,
+                    out.type(Type.I64),
+                    word(GpuBlock.FIRST_SLOT),
+                    out.constant(Type.I64, 63));
             return out.compute(Opcode.I_SUB, out.type(type), out.constant(type, type.bits() - 1), narrow(type, zero));
         });
     }

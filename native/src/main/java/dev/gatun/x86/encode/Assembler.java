@@ -119,12 +119,22 @@ public final class Assembler implements Output {
         // EVEX has the fifth bit of a register in r/m where an index has its fourth, and an index's beside vvvv.
         int rxb = (reg & 8) >> 1 | (index & 8) >> 2 | (base & 16) >> 3 | (base & 8) >> 3;
         if (evex) evex(instruction, encoding, rxb << 1 | reg >> 4, vvvv | (index & 16));
-        else prefixes(encoding, instruction.wide || encoding.w(), rxb, vvvv, (encoding.sizes().rm() == 1 && rm >= 4) || (encoding.sizes().reg() == 1 && reg >= 4));
+        else
+            prefixes(
+                    encoding,
+                    instruction.wide || encoding.w(),
+                    rxb,
+                    vvvv,
+                    (encoding.sizes().rm() == 1 && rm >= 4) || (encoding.sizes().reg() == 1 && reg >= 4));
         Condition condition = instruction.condition;
         // The group of arithmetic with an immediate has a twin that extends a byte.
-        boolean brief = encoding.code() == 0x81 && encoding.map() == 0 && instruction.immediate == (byte) instruction.immediate;
+        boolean brief =
+                encoding.code() == 0x81 && encoding.map() == 0 && instruction.immediate == (byte) instruction.immediate;
         int immediateBytes = brief ? 1 : encoding.immediateBytes();
-        put(encoding.code() + (brief ? 2 : 0) + (condition != null ? condition.code() : 0) + (Math.max(inOpcode, 0) & 7));
+        put(encoding.code()
+                + (brief ? 2 : 0)
+                + (condition != null ? condition.code() : 0)
+                + (Math.max(inOpcode, 0) & 7));
         int unit = evex ? encoding.memoryBytes(instruction) : 1;
         if (address != null) memory(reg & 7, address, unit, immediateBytes + (inImmediate >= 0 ? 1 : 0));
         else if (rm >= 0) put(0xc0 | (reg & 7) << 3 | (rm & 7));
@@ -199,7 +209,8 @@ public final class Assembler implements Output {
             put(mode << 6 | reg << 3 | Registers.RSP);
             put(Integer.numberOfTrailingZeros(address.scale()) << 6 | index << 3 | base);
         }
-        if (address.base() == Registers.ARENA && address.index() == Registers.NONE && displacement >= movableFrom) movable.add(code.position());
+        if (address.base() == Registers.ARENA && address.index() == Registers.NONE && displacement >= movableFrom)
+            movable.add(code.position());
         if (mode == 2) put(displacement, 4);
         else put(units, mode);
     }

@@ -1,6 +1,5 @@
 package dev.gatun.x86.select;
 
-import java.util.Map;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Type;
@@ -11,6 +10,7 @@ import dev.gatun.x86.machine.Opcode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToIntFunction;
 
@@ -20,7 +20,8 @@ final class Arithmetic {
     private static final List<Integer> INPUT_TABLES = List.of(0xf0, 0xcc, 0xaa);
 
     /** What keeps the bits of a mask, without overwriting its input. */
-    private static final Map<Long, Opcode> EXTENSIONS = Map.of(0xffL, Opcode.MOVZX_8, 0xffffL, Opcode.MOVZX_16, 0xffffffffL, Opcode.MOV);
+    private static final Map<Long, Opcode> EXTENSIONS =
+            Map.of(0xffL, Opcode.MOVZX_8, 0xffffL, Opcode.MOVZX_16, 0xffffffffL, Opcode.MOV);
 
     private final Emitter out;
     private final Values values;

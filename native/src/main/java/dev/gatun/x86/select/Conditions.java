@@ -31,7 +31,8 @@ final class Conditions {
     /** Sets the flags from a scalar boolean, and returns the condition that then says that it is true. */
     Condition test(Node condition, Block block) {
         if (condition.block() == block && condition.op().form() == Op.Form.COMPARISON) return compare(condition);
-        if (condition.block() == block && condition.op() == Op.NOT) return test(condition.operand(0), block).negated();
+        if (condition.block() == block && condition.op() == Op.NOT)
+            return test(condition.operand(0), block).negated();
         out.add(Opcode.CMP_I, values.one(condition));
         return Condition.NE;
     }
@@ -77,7 +78,9 @@ final class Conditions {
         if (asksForCommonBits(comparison)) {
             Node bits = left.operand(1);
             int tested = values.one(left.operand(0));
-            (Values.isImmediate(bits) ? out.add(Opcode.TEST_I, tested).with(bits.immediate()) : out.add(Opcode.TEST, tested, values.one(bits)))
+            (Values.isImmediate(bits)
+                            ? out.add(Opcode.TEST_I, tested).with(bits.immediate())
+                            : out.add(Opcode.TEST, tested, values.one(bits)))
                     .wide(type.isWide());
             return comparison.op() == Op.EQ ? Condition.E : Condition.NE;
         }

@@ -1,8 +1,7 @@
 package dev.gatun.x86.select;
 
-import java.util.Objects;
-import dev.gatun.x86.machine.Condition;
 import dev.gatun.x86.machine.Address;
+import dev.gatun.x86.machine.Condition;
 import dev.gatun.x86.machine.Form;
 import dev.gatun.x86.machine.Instruction;
 import dev.gatun.x86.machine.MachineBlock;
@@ -11,6 +10,7 @@ import dev.gatun.x86.machine.Program;
 import dev.gatun.x86.machine.Registers;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,8 +54,11 @@ final class MemoryOperands {
             if (instruction.opcode.form().writesMemory()) {
                 movable.clear();
             } else if (comparesByte(instruction, block)) {
-                Address address = Objects.requireNonNull(Objects.requireNonNull(movable.get(instruction.inputs[0])).address);
-                Instruction merged = new Instruction(Opcode.CMP_I8, Registers.NONE, Registers.NONE).at(address).with(instruction.immediate);
+                Address address =
+                        Objects.requireNonNull(Objects.requireNonNull(movable.get(instruction.inputs[0])).address);
+                Instruction merged = new Instruction(Opcode.CMP_I8, Registers.NONE, Registers.NONE)
+                        .at(address)
+                        .with(instruction.immediate);
                 merged.origin = instruction.origin;
                 block.instructions.set(k, merged);
             } else if (instruction.address == null) {
@@ -70,7 +73,9 @@ final class MemoryOperands {
 
     /** A byte's sign would change an ordered comparison, so this is only for the conditions that the block's branch asks. */
     private boolean comparesByte(Instruction instruction, MachineBlock block) {
-        if (instruction.opcode != Opcode.CMP_I || block.exits.size() != 2 || instruction != block.instructions.getLast()) return false;
+        if (instruction.opcode != Opcode.CMP_I
+                || block.exits.size() != 2
+                || instruction != block.instructions.getLast()) return false;
         Instruction load = movable.get(instruction.inputs[0]);
         return load != null
                 && load.opcode == Opcode.MOVZX_8
@@ -106,7 +111,9 @@ final class MemoryOperands {
         if (load == null || load.opcode == Opcode.VMOVUPS) return load;
         if (load.opcode == Opcode.MOV) {
             Form form = user.opcode.form();
-            return (form == Form.TIED || form == Form.COMPARE || user.opcode == Opcode.CMP_I) && load.wide == user.wide ? load : null;
+            return (form == Form.TIED || form == Form.COMPARE || user.opcode == Opcode.CMP_I) && load.wide == user.wide
+                    ? load
+                    : null;
         }
         int bytes = load.opcode == Opcode.VBROADCASTSS
                 ? Integer.BYTES

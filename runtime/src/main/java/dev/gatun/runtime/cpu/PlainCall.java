@@ -1,9 +1,9 @@
 package dev.gatun.runtime.cpu;
 
-import java.lang.foreign.MemorySegment;
 import dev.gatun.runtime.threads.Rethrow;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 

@@ -60,7 +60,8 @@ public record Contents(
         return new Schedule(
                 lanes(),
                 kernel.steps.stream()
-                        .map(step -> new Schedule.Step(tasks.get(step.task).name, tasks.get(step.task).lane, step.waits))
+                        .map(step ->
+                                new Schedule.Step(tasks.get(step.task).name, tasks.get(step.task).lane, step.waits))
                         .toList());
     }
 }

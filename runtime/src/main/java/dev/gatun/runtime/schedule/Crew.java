@@ -52,12 +52,19 @@ public final class Crew {
             List<Slot> slots = new ArrayList<>();
             for (Contents.Step step : kernel.steps()) {
                 int lane = image.tasks().get(step.task()).lane();
-                slots.add(new Slot(slots.size(), step.task(), lane, counts[lane]++, step.waits().toArray(new Wait[0])));
+                slots.add(new Slot(
+                        slots.size(),
+                        step.task(),
+                        lane,
+                        counts[lane]++,
+                        step.waits().toArray(new Wait[0])));
             }
             all = slots.toArray(new Slot[0]);
             for (int k = 0; k < byThread.length; k++) {
                 int thread = k;
-                byThread[k] = slots.stream().filter(slot -> slot.lane % byThread.length == thread).toArray(Slot[]::new);
+                byThread[k] = slots.stream()
+                        .filter(slot -> slot.lane % byThread.length == thread)
+                        .toArray(Slot[]::new);
             }
             ends = IntStream.range(0, counts.length)
                     .filter(lane -> counts[lane] > 0)

@@ -36,7 +36,11 @@ public final class ImageFormat {
 
     public static byte[] write(Contents image) {
         Writer out = new Writer();
-        out.number(MAGIC).number(VERSION).text(image.processor()).number(image.stateBytes()).number(image.arenas().size());
+        out.number(MAGIC)
+                .number(VERSION)
+                .text(image.processor())
+                .number(image.stateBytes())
+                .number(image.arenas().size());
         for (int arena : image.arenas()) {
             out.number(arena);
         }
@@ -62,7 +66,9 @@ public final class ImageFormat {
         for (Routine routine : image.routines()) {
             out.text(routine.name()).number(routine.entry()).actions(routine.actions());
         }
-        return out.number(checksum(out.bytes.toByteArray(), out.bytes.size())).bytes.toByteArray();
+        return out.number(checksum(out.bytes.toByteArray(), out.bytes.size()))
+                .bytes
+                .toByteArray();
     }
 
     /** Throws {@link IllegalArgumentException} with what is wrong. */
@@ -116,7 +122,10 @@ public final class ImageFormat {
             for (Action action : actions) {
                 switch (action) {
                     case Run run -> number(RUN).number(run.kernel());
-                    case WhenSet when -> number(when.repeats() ? WHILE : IF).number(when.offset()).actions(when.actions());
+                    case WhenSet when ->
+                        number(when.repeats() ? WHILE : IF)
+                                .number(when.offset())
+                                .actions(when.actions());
                 }
             }
         }
@@ -156,12 +165,14 @@ public final class ImageFormat {
                 routines.add(new Routine(name(), entry(), actions(0)));
             }
             require(kernels.size() <= Contents.MAX_TASKS, "it has too many kernels");
-            Contents contents = new Contents(processor, stateBytes, arenas, symbols, tasks, kernels, routines, code.array());
+            Contents contents =
+                    new Contents(processor, stateBytes, arenas, symbols, tasks, kernels, routines, code.array());
             for (Kernel kernel : kernels) {
                 try {
                     contents.schedule(kernel);
                 } catch (IllegalArgumentException e) {
-                    throw new IllegalArgumentException("the kernel " + kernel.name() + " has a bad schedule: " + e.getMessage(), e);
+                    throw new IllegalArgumentException(
+                            "the kernel " + kernel.name() + " has a bad schedule: " + e.getMessage(), e);
                 }
             }
             return contents;
@@ -175,7 +186,9 @@ public final class ImageFormat {
                 require(follows && start % Contents.ARENA_ALIGNMENT == 0, "its arenas overlap or are not aligned");
                 arenas.add(start);
             }
-            require(arenas.size() > 1 && arenas.size() <= Contents.MAX_LANES + 1, "it has " + (arenas.size() - 1) + " lanes");
+            require(
+                    arenas.size() > 1 && arenas.size() <= Contents.MAX_LANES + 1,
+                    "it has " + (arenas.size() - 1) + " lanes");
             return arenas;
         }
 
@@ -200,7 +213,8 @@ public final class ImageFormat {
                 actions.add(
                         kind == RUN
                                 ? new Run(below(kernels.size(), "a routine's kernel"))
-                                : new WhenSet(below(stateBytes, "a routine's flag"), kind == WHILE, actions(depth + 1)));
+                                : new WhenSet(
+                                        below(stateBytes, "a routine's flag"), kind == WHILE, actions(depth + 1)));
             }
             return actions;
         }

@@ -1,6 +1,5 @@
 package dev.gatun.runtime.store;
 
-import java.util.function.Predicate;
 import dev.gatun.Device;
 import dev.gatun.jit.Kernel;
 import dev.gatun.jit.ir.Digest;
@@ -20,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -60,7 +60,8 @@ public final class BuildIdentity {
         }
     }
 
-    private static Map<String, Long> list(Set<File> places, String prefix, Predicate<String> counts) throws IOException {
+    private static Map<String, Long> list(Set<File> places, String prefix, Predicate<String> counts)
+            throws IOException {
         Map<String, Long> classes = new TreeMap<>();
         for (File place : places) {
             if (place.isDirectory()) {
@@ -126,7 +127,8 @@ public final class BuildIdentity {
         }
     }
 
-    private static void addFolder(File folder, String prefix, Predicate<String> counts, Map<String, Long> classes) throws IOException {
+    private static void addFolder(File folder, String prefix, Predicate<String> counts, Map<String, Long> classes)
+            throws IOException {
         for (String child : Objects.requireNonNullElse(folder.list(), new String[0])) {
             String name = prefix + child;
             if (isClass(name)) {

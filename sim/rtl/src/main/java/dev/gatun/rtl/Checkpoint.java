@@ -1,6 +1,5 @@
 package dev.gatun.rtl;
 
-import java.util.IdentityHashMap;
 import dev.gatun.rtl.netlist.Packer;
 import dev.gatun.rtl.netlist.Unpacker;
 import dev.gatun.rtl.run.Element;
@@ -8,6 +7,7 @@ import dev.gatun.rtl.run.Envelope;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -52,7 +52,8 @@ public final class Checkpoint {
                     in.list(() -> new Clock(in.text(), in.longNumber(), in.longNumber(), in.flag())),
                     in.list(() -> new Part(in.text(), in.text(), in.number(), in.number(), in.bytes())));
         } catch (IndexOutOfBoundsException e) {
-            throw (IOException) Envelope.refusal(file, "its tables do not fit together").initCause(e);
+            throw (IOException)
+                    Envelope.refusal(file, "its tables do not fit together").initCause(e);
         }
     }
 
@@ -64,8 +65,19 @@ public final class Checkpoint {
      */
     public void save(Path file) throws IOException {
         Packer out = new Packer().text(top).number(time).number(cycles);
-        out.list(clocks, clock -> out.text(clock.name).number(clock.period).number(clock.timeLeft).flag(clock.high));
-        out.list(parts, part -> out.text(part.kind).text(part.name).number(part.width).number(part.length).bytes(part.contents));
+        out.list(
+                clocks,
+                clock -> out.text(clock.name)
+                        .number(clock.period)
+                        .number(clock.timeLeft)
+                        .flag(clock.high));
+        out.list(
+                parts,
+                part -> out.text(part.kind)
+                        .text(part.name)
+                        .number(part.width)
+                        .number(part.length)
+                        .bytes(part.contents));
         Envelope.CHECKPOINT.write(file, out.toBytes());
     }
 
@@ -80,7 +92,8 @@ public final class Checkpoint {
     }
 
     static Part part(Element element, Engine engine) {
-        return new Part(element.kind().name(), element.name(), element.width(), element.length(), engine.contents(element));
+        return new Part(
+                element.kind().name(), element.name(), element.width(), element.length(), engine.contents(element));
     }
 
     /** The contents for each of a design's elements. Where a loop is cut is the compiler's choice, so those need not match. */
@@ -90,9 +103,13 @@ public final class Checkpoint {
         Map<Element, byte[]> contents = new IdentityHashMap<>();
         for (Element element : elements) {
             Part part = unused.remove(element.kind().name() + " " + element.name());
-            boolean fits = part != null && part.width == element.width() && part.length == element.length() && part.contents.length == element.byteSize();
+            boolean fits = part != null
+                    && part.width == element.width()
+                    && part.length == element.length()
+                    && part.contents.length == element.byteSize();
             if (part != null && fits) contents.put(element, part.contents);
-            else if (element.kind() != Element.Kind.LOOP) throw misfit((part == null ? "it lacks " : "it has another size of ") + element.name());
+            else if (element.kind() != Element.Kind.LOOP)
+                throw misfit((part == null ? "it lacks " : "it has another size of ") + element.name());
         }
         for (Part part : unused.values()) {
             if (!part.kind.equals(Element.Kind.LOOP.name())) throw misfit("this design lacks " + part.name);

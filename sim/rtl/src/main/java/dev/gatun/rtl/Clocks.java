@@ -33,7 +33,9 @@ final class Clocks {
 
     /** Throws unless the name is that of an input's bit, and the period is possible. */
     int check(String name, long period) {
-        if (period < 2 || period > MAX_PERIOD) throw new IllegalArgumentException("The clock " + name + " cannot have the period " + period + ", only 2 to 2^40");
+        if (period < 2 || period > MAX_PERIOD)
+            throw new IllegalArgumentException(
+                    "The clock " + name + " cannot have the period " + period + ", only 2 to 2^40");
         for (Port port : design.ports()) {
             Netlist.Wire wire = design.wires().get(port.name());
             if (wire == null || port.direction() != Port.Direction.INPUT || !name.startsWith(port.name())) continue;
@@ -45,14 +47,16 @@ final class Clocks {
         for (Port port : design.ports()) {
             if (port.direction() == Port.Direction.INPUT && port.width() == 1) bits.add(port.name());
         }
-        throw new IllegalArgumentException(design + " has no input of one bit named " + name + ". It has " + (bits.isEmpty() ? "none" : String.join(", ", bits)));
+        throw new IllegalArgumentException(design + " has no input of one bit named " + name + ". It has "
+                + (bits.isEmpty() ? "none" : String.join(", ", bits)));
     }
 
     /** Adds a clock, or starts one again with another period. */
     void set(Engine engine, Checkpoint.Clock clock) {
         int net = check(clock.name(), clock.period());
         if (!names.contains(clock.name())) {
-            if (names.size() == Control.MAX_CLOCKS) throw new IllegalArgumentException("A simulator drives at most " + Control.MAX_CLOCKS + " clocks");
+            if (names.size() == Control.MAX_CLOCKS)
+                throw new IllegalArgumentException("A simulator drives at most " + Control.MAX_CLOCKS + " clocks");
             names.add(clock.name());
             nets.add(net);
         }
@@ -73,8 +77,13 @@ final class Clocks {
     List<Checkpoint.Clock> phases(Engine engine) {
         List<Checkpoint.Clock> phases = new ArrayList<>();
         for (int k = 0; k < names.size(); k++) {
-            long period = engine.getLong(Control.clock(k, Control.LOW_TIME)) + engine.getLong(Control.clock(k, Control.HIGH_TIME));
-            phases.add(new Checkpoint.Clock(names.get(k), period, engine.getLong(Control.clock(k, Control.TIME_LEFT)), engine.getLong(Control.clock(k, Control.LEVEL)) != 0));
+            long period = engine.getLong(Control.clock(k, Control.LOW_TIME))
+                    + engine.getLong(Control.clock(k, Control.HIGH_TIME));
+            phases.add(new Checkpoint.Clock(
+                    names.get(k),
+                    period,
+                    engine.getLong(Control.clock(k, Control.TIME_LEFT)),
+                    engine.getLong(Control.clock(k, Control.LEVEL)) != 0));
         }
         return phases;
     }

@@ -42,7 +42,8 @@ public final class Design {
             if (port.bits().length == 0) continue;
             ports.add(new Port(port.name(), port.direction(), port.bits().length));
             Netlist.Wire wire = wires.get(port.name());
-            wires.put(port.name(), new Netlist.Wire(port.name(), false, wire != null && wire.signed(), "", port.bits()));
+            wires.put(
+                    port.name(), new Netlist.Wire(port.name(), false, wire != null && wire.signed(), "", port.bits()));
         }
         usual = compiled != null ? compiled : recipe.compile(netlist, top(), false);
     }
@@ -78,13 +79,21 @@ public final class Design {
             boolean fits = !build.isEmpty() && build.equals(build()) && (lanes == 0 || lanes == madeWith);
             Compiled compiled = fits ? Compiled.of(in.bytes()) : null;
             Recipe own = new Recipe(lanes == 0 ? madeWith : lanes, recipe.laneNodes(), recipe.cache());
-            Design design = new Design(netlist, warnings, own, compiled == null || compiled.image().problem().isPresent() ? null : compiled);
-            if (top != null && !top.equals(design.top())) throw new DesignException(file + " has the top module " + design.top() + ", not " + top);
+            Design design = new Design(
+                    netlist,
+                    warnings,
+                    own,
+                    compiled == null || compiled.image().problem().isPresent() ? null : compiled);
+            if (top != null && !top.equals(design.top()))
+                throw new DesignException(file + " has the top module " + design.top() + ", not " + top);
             return design;
         } catch (InvalidImageException e) {
-            throw (IOException) Envelope.refusal(file, String.valueOf(e.getMessage()).replaceFirst("^.*? is refused: ", "")).initCause(e);
+            throw (IOException)
+                    Envelope.refusal(file, String.valueOf(e.getMessage()).replaceFirst("^.*? is refused: ", ""))
+                            .initCause(e);
         } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
-            throw (IOException) Envelope.refusal(file, "its tables do not fit together").initCause(e);
+            throw (IOException)
+                    Envelope.refusal(file, "its tables do not fit together").initCause(e);
         }
     }
 
@@ -97,7 +106,13 @@ public final class Design {
      */
     public void save(Path file) throws IOException {
         Packer out = new Packer().bytes(netlist);
-        Envelope.IMAGE.write(file, out.list(warnings, out::text).number(recipe.lanes()).text(build()).bytes(usual.toBytes()).toBytes());
+        Envelope.IMAGE.write(
+                file,
+                out.list(warnings, out::text)
+                        .number(recipe.lanes())
+                        .text(build())
+                        .bytes(usual.toBytes())
+                        .toBytes());
     }
 
     /** {@return the name of the top module} */
@@ -117,7 +132,10 @@ public final class Design {
 
     /** {@return the names of the memories} An array that Yosys has made registers of is among the signals instead, word by word. */
     public List<String> memories() {
-        return usual.layout().elements().stream().filter(element -> element.kind() == Element.Kind.MEMORY).map(Element::name).toList();
+        return usual.layout().elements().stream()
+                .filter(element -> element.kind() == Element.Kind.MEMORY)
+                .map(Element::name)
+                .toList();
     }
 
     /** {@return what Yosys has warned of, and where it reads the sources differently from a simulator} */

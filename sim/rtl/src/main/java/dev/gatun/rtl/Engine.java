@@ -1,16 +1,16 @@
 package dev.gatun.rtl;
 
-import dev.gatun.rtl.run.Pieces;
-import java.util.Arrays;
 import dev.gatun.lanes.LaneMachine;
 import dev.gatun.rtl.run.Compiled;
 import dev.gatun.rtl.run.Control;
 import dev.gatun.rtl.run.Effect;
 import dev.gatun.rtl.run.Element;
 import dev.gatun.rtl.run.Layout;
+import dev.gatun.rtl.run.Pieces;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -60,14 +60,16 @@ final class Engine {
 
     /** Whether the last call ended with the design at rest. */
     boolean hasSettled() {
-        return !(failure instanceof SimulationException thrown && thrown.kind() == SimulationException.Kind.OSCILLATION);
+        return !(failure instanceof SimulationException thrown
+                && thrown.kind() == SimulationException.Kind.OSCILLATION);
     }
 
     /** Says what ends a run that is watched. */
     void compareWith(Signal signal, long[] limbs) {
         List<Pieces.Piece> pieces = signal.source.pieces();
         if (pieces.size() > Control.MAX_COMPARISONS) {
-            throw new IllegalArgumentException(signal + " lies in " + pieces.size() + " runs of bits, and the limit for runUntil is " + Control.MAX_COMPARISONS);
+            throw new IllegalArgumentException(signal + " lies in " + pieces.size()
+                    + " runs of bits, and the limit for runUntil is " + Control.MAX_COMPARISONS);
         }
         int at = Control.COMPARISONS;
         for (Pieces.Piece piece : pieces) {
@@ -121,7 +123,9 @@ final class Engine {
             set(effect.flag(), false);
             String text = effect.text(state, time);
             if (!effect.asserts()) print(text);
-            else if (failure == null) failure = new SimulationException(SimulationException.Kind.ASSERTION, message(effect, text, time), time);
+            else if (failure == null)
+                failure =
+                        new SimulationException(SimulationException.Kind.ASSERTION, message(effect, text, time), time);
         }
     }
 
@@ -135,13 +139,16 @@ final class Engine {
     }
 
     private static String message(Effect effect, String text, long time) {
-        return (effect.place().isEmpty() ? "The" : effect.place() + ": the") + " assertion " + (effect.name().isEmpty() ? "" : effect.name() + " ")
-                + "fails at time " + time + (text.isBlank() ? "" : ": " + text.strip());
+        return (effect.place().isEmpty() ? "The" : effect.place() + ": the") + " assertion "
+                + (effect.name().isEmpty() ? "" : effect.name() + " ") + "fails at time " + time
+                + (text.isBlank() ? "" : ": " + text.strip());
     }
 
     /** Past the limit each call runs one more round, which shows what still changes. */
     private SimulationException oscillation() {
-        List<Element> watched = layout.elements().stream().filter(element -> element.kind() != Element.Kind.MEMORY).toList();
+        List<Element> watched = layout.elements().stream()
+                .filter(element -> element.kind() != Element.Kind.MEMORY)
+                .toList();
         Set<String> changing = new LinkedHashSet<>();
         LaneMachine.Entry edge = machine.entry(Control.EDGE);
         for (int round = 0; round < 16; round++) {
@@ -152,13 +159,17 @@ final class Engine {
             settle.run();
             for (int k = 0; k < watched.size() && changing.size() < MAX_NAMED; k++) {
                 Element element = watched.get(k);
-                if (!Arrays.equals(before.get(k), contents(element))) changing.add(element.name() + (element.place().isEmpty() ? "" : " (" + element.place() + ")"));
+                if (!Arrays.equals(before.get(k), contents(element)))
+                    changing.add(element.name() + (element.place().isEmpty() ? "" : " (" + element.place() + ")"));
             }
         }
         for (Effect effect : layout.effects()) set(effect.flag(), false);
         state.set(ValueLayout.JAVA_INT, Control.ROUNDS, 0);
         long time = getLong(Control.TIME);
-        return new SimulationException(SimulationException.Kind.OSCILLATION, "The design does not settle at time " + time + ". These keep changing: " + String.join(", ", changing), time);
+        return new SimulationException(
+                SimulationException.Kind.OSCILLATION,
+                "The design does not settle at time " + time + ". These keep changing: " + String.join(", ", changing),
+                time);
     }
 
     /** Limb after limb, each as its array is stored. */

@@ -50,7 +50,8 @@ public final class Memory {
      * @param address its address
      */
     public long get(int address) {
-        if (width() > Long.SIZE) throw new IllegalStateException(this + " has words of " + width() + " bits; use getBig");
+        if (width() > Long.SIZE)
+            throw new IllegalStateException(this + " has words of " + width() + " bits; use getBig");
         return element.get(simulator.current(false), index(address), 0);
     }
 
@@ -99,7 +100,8 @@ public final class Memory {
         for (long word : words) Limbs.requireFit(word, width(), this);
         MemorySegment state = simulator.changing();
         for (int k = 0; k < words.length; k++) {
-            for (int limb = 0; limb < element.offsets().length; limb++) element.set(state, first + k, limb, limb == 0 ? words[k] : words[k] >> 63);
+            for (int limb = 0; limb < element.offsets().length; limb++)
+                element.set(state, first + k, limb, limb == 0 ? words[k] : words[k] >> 63);
         }
     }
 
@@ -144,7 +146,8 @@ public final class Memory {
 
     private int index(long address) {
         if (address < firstAddress() || address - firstAddress() >= size()) {
-            throw new IndexOutOfBoundsException(this + " has no address " + address + ", only " + firstAddress() + " to " + (firstAddress() + size() - 1));
+            throw new IndexOutOfBoundsException(this + " has no address " + address + ", only " + firstAddress()
+                    + " to " + (firstAddress() + size() - 1));
         }
         return (int) (address - firstAddress());
     }

@@ -12,7 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** How a netlist is compiled, and where the result is kept. */
 record Recipe(int lanes, int laneNodes, @Nullable ImageCache cache) {
     Compiled compile(byte[] netlist, String name, boolean allWires) {
-        byte[] key = cache == null ? new byte[0] : new Packer().number(lanes).number(laneNodes).flag(allWires).bytes(netlist).toBytes();
+        byte[] key = cache == null
+                ? new byte[0]
+                : new Packer()
+                        .number(lanes)
+                        .number(laneNodes)
+                        .flag(allWires)
+                        .bytes(netlist)
+                        .toBytes();
         Optional<byte[]> cached = cache == null ? Optional.empty() : cache.get(key);
         try {
             if (cached.isPresent()) return Compiled.of(cached.get());

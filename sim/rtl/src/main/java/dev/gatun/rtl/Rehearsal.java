@@ -32,7 +32,8 @@ final class Rehearsal {
     static void once() {
         if (BEGUN.getAndSet(true)) return;
         try {
-            byte[] netlist = PackedNetlist.pack(JsonNetlist.read(new ByteArrayInputStream(COUNTER.getBytes(StandardCharsets.UTF_8)), "m", null));
+            byte[] netlist = PackedNetlist.pack(
+                    JsonNetlist.read(new ByteArrayInputStream(COUNTER.getBytes(StandardCharsets.UTF_8)), "m", null));
             Design design = new Design(netlist, List.of(), new Recipe(1, 1, null), null);
             if (design.compiled(false).image().problem().isPresent()) return;
             try (Simulator simulator = design.newSimulator()) {

@@ -107,7 +107,8 @@ public final class Signal {
 
     private Pieces settable() {
         Pieces pieces = target;
-        if (pieces == null) throw new IllegalStateException(this + " cannot be set: it is neither an input nor a register");
+        if (pieces == null)
+            throw new IllegalStateException(this + " cannot be set: it is neither an input nor a register");
         if (clocked) throw new IllegalStateException(this + " cannot be set: the simulator drives it as a clock");
         return pieces;
     }

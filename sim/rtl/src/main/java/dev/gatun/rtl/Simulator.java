@@ -214,7 +214,9 @@ public final class Simulator implements AutoCloseable {
         clocks.clear();
         checkpoint.clocks.forEach(clock -> clocks.set(engine, clock));
         engine.setLong(Control.TIME, checkpoint.time());
-        engine.set(Control.IN_CYCLE, !checkpoint.clocks.isEmpty() && checkpoint.clocks.getFirst().high());
+        engine.set(
+                Control.IN_CYCLE,
+                !checkpoint.clocks.isEmpty() && checkpoint.clocks.getFirst().high());
         cycles = checkpoint.cycles();
         rebind();
         settleIn(Control.RESTORING);
@@ -309,7 +311,9 @@ public final class Simulator implements AutoCloseable {
         if (count < 0) throw new IllegalArgumentException("A simulator cannot run " + count + " cycles");
         long start = cycles;
         while (cycles - start < count) {
-            if (Thread.currentThread().isInterrupted()) throw new CancellationException("The simulator was interrupted after " + (cycles - start) + " of " + count + " cycles");
+            if (Thread.currentThread().isInterrupted())
+                throw new CancellationException(
+                        "The simulator was interrupted after " + (cycles - start) + " of " + count + " cycles");
             long wanted = Math.min(slice, count - (cycles - start));
             long began = wanted < slice ? 0 : System.nanoTime();
             runCycles(wanted, watching);
@@ -364,13 +368,16 @@ public final class Simulator implements AutoCloseable {
         List<String> candidates = engine.layout.clocks();
         if (clocks.names().isEmpty()) {
             if (candidates.size() != 1) {
-                throw new IllegalStateException(design + (candidates.isEmpty() ? " has no clock" : " has the clocks " + String.join(", ", candidates))
+                throw new IllegalStateException(design
+                        + (candidates.isEmpty() ? " has no clock" : " has the clocks " + String.join(", ", candidates))
                         + ". Name those to drive with Simulator.clock, or just set and read its signals.");
             }
             clock(candidates.getFirst());
         }
-        boolean alone = clocks.names().size() == 1 && engine.layout.alone().contains(clocks.names().getFirst());
-        return runner = alone ? engine.machine.entry(Control.RUN_ALONE + clocks.names().getFirst()) : engine.run;
+        boolean alone = clocks.names().size() == 1
+                && engine.layout.alone().contains(clocks.names().getFirst());
+        return runner =
+                alone ? engine.machine.entry(Control.RUN_ALONE + clocks.names().getFirst()) : engine.run;
     }
 
     /** Both codes have the design's state in the same places. */
@@ -395,7 +402,8 @@ public final class Simulator implements AutoCloseable {
         signal.computed = false;
         for (int bit : signal.wire.bits()) {
             stored &= bit >= Netlist.FIRST_NET && engine.layout.stored().get(bit);
-            signal.computed |= bit >= Netlist.FIRST_NET && !engine.layout.stored().get(bit);
+            signal.computed |=
+                    bit >= Netlist.FIRST_NET && !engine.layout.stored().get(bit);
         }
         Element input = stored ? null : element(Element.Kind.INPUT, signal.name());
         signal.source = piecesOf(signal.wire);

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Stimulus {
     private static final int LONGEST_HEADER = 1 << 20;
-    private static final Pattern NUMBER = Pattern.compile("([-+]?)(?:0x([0-9a-f][0-9a-f_]*)|0b([01][01_]*)|([0-9][0-9_]*))");
+    private static final Pattern NUMBER =
+            Pattern.compile("([-+]?)(?:0x([0-9a-f][0-9a-f_]*)|0b([01][01_]*)|([0-9][0-9_]*))");
 
     private final List<Port> columns = new ArrayList<>();
 
@@ -59,17 +60,24 @@ public final class Stimulus {
                     .allowExtraFields(true)
                     .allowMissingFields(true);
             for (CsvRecord record : reader.ofCsvRecord(text)) {
-                List<String> cells = record.getFields().stream().map(cell -> cell.replaceAll("^[\\h\\s]+|[\\h\\s\\x1a]+$", "")).toList();
-                if (cells.stream().allMatch(String::isEmpty) || (record.getStartingLineNumber() == 1 && cells.getFirst().equals("sep="))) continue;
+                List<String> cells = record.getFields().stream()
+                        .map(cell -> cell.replaceAll("^[\\h\\s]+|[\\h\\s\\x1a]+$", ""))
+                        .toList();
+                if (cells.stream().allMatch(String::isEmpty)
+                        || (record.getStartingLineNumber() == 1
+                                && cells.getFirst().equals("sep="))) continue;
                 if (table.fields.isEmpty()) table.header(cells, record.getStartingLineNumber(), design);
                 else table.row(cells, record.getStartingLineNumber());
             }
         } catch (CsvParseException e) {
-            throw (DesignException) new DesignException(file + " is not CSV: " + Objects.requireNonNullElse(e.getCause(), e).getMessage()).initCause(e);
+            throw (DesignException) new DesignException(file + " is not CSV: "
+                            + Objects.requireNonNullElse(e.getCause(), e).getMessage())
+                    .initCause(e);
         } catch (UncheckedIOException e) {
             throw new IOException(e.getMessage(), e);
         }
-        if (table.columns.isEmpty()) throw new DesignException(file + ":1: there is no header with the names of inputs");
+        if (table.columns.isEmpty())
+            throw new DesignException(file + ":1: there is no header with the names of inputs");
         return table;
     }
 
@@ -90,7 +98,8 @@ public final class Stimulus {
      * @param column from 0
      */
     public BigInteger value(int row, int column) {
-        return values.get(Objects.checkIndex(row, rows()) * columns.size() + Objects.checkIndex(column, columns.size()));
+        return values.get(
+                Objects.checkIndex(row, rows()) * columns.size() + Objects.checkIndex(column, columns.size()));
     }
 
     /**
@@ -100,24 +109,35 @@ public final class Stimulus {
      * @param simulator one of the design's
      */
     public void apply(int row, Simulator simulator) {
-        for (int k = 0; k < columns.size(); k++) simulator.signal(columns.get(k).name()).set(value(row, k));
+        for (int k = 0; k < columns.size(); k++)
+            simulator.signal(columns.get(k).name()).set(value(row, k));
     }
 
     /** No name of a port has one of the separators, so the first that occurs is it. */
     private static char separator(BufferedReader text) throws IOException {
         text.mark(LONGEST_HEADER);
         int found = 0;
-        for (int k = 0; k < LONGEST_HEADER && found != ',' && found != ';' && found != '\t' && found >= 0; k++) found = text.read();
+        for (int k = 0; k < LONGEST_HEADER && found != ',' && found != ';' && found != '\t' && found >= 0; k++)
+            found = text.read();
         text.reset();
         return found == ';' || found == '\t' ? (char) found : ',';
     }
 
     private void header(List<String> names, long line, Design design) {
-        List<Port> inputs = design.ports().stream().filter(port -> port.direction() != Port.Direction.OUTPUT).toList();
+        List<Port> inputs = design.ports().stream()
+                .filter(port -> port.direction() != Port.Direction.OUTPUT)
+                .toList();
         for (String name : names) {
-            Port port = inputs.stream().filter(input -> input.name().equals(name)).findFirst().orElse(null);
+            Port port = inputs.stream()
+                    .filter(input -> input.name().equals(name))
+                    .findFirst()
+                    .orElse(null);
             if (port == null && !name.isEmpty()) {
-                throw refusal(line, design + " has no input " + shown(name) + ". It has " + String.join(", ", inputs.stream().map(Port::name).toList()));
+                throw refusal(
+                        line,
+                        design + " has no input " + shown(name) + ". It has "
+                                + String.join(
+                                        ", ", inputs.stream().map(Port::name).toList()));
             }
             if (columns.contains(port)) throw refusal(line, "there are two columns for " + name);
             if (port != null) columns.add(port);
@@ -130,7 +150,8 @@ public final class Stimulus {
             Port port = k < fields.size() ? fields.get(k) : null;
             String cell = k < cells.size() ? cells.get(k) : "";
             if (port != null) values.add(number(cell, port, line));
-            else if (!cell.isEmpty()) throw refusal(line, shown(cell) + " is in column " + (k + 1) + ", which has no name");
+            else if (!cell.isEmpty())
+                throw refusal(line, shown(cell) + " is in column " + (k + 1) + ", which has no name");
         }
     }
 
@@ -138,16 +159,26 @@ public final class Stimulus {
         if (cell.isEmpty()) throw refusal(line, "there is no value for " + port.name());
         Matcher number = NUMBER.matcher(cell.toLowerCase(Locale.ROOT));
         if (!number.matches()) {
-            throw refusal(line, shown(cell) + " is no value for " + port.name() + ". Write a whole number without separators, in decimal or after 0x or 0b.");
+            throw refusal(
+                    line,
+                    shown(cell) + " is no value for " + port.name()
+                            + ". Write a whole number without separators, in decimal or after 0x or 0b.");
         }
         int group = number.group(2) != null ? 2 : number.group(3) != null ? 3 : 4;
         String digits = number.group(group).replace("_", "").replaceFirst("^0+(?=.)", "");
-        BigInteger value = digits.length() > port.width() ? null : new BigInteger(number.group(1) + digits, group == 2 ? 16 : group == 3 ? 2 : 10);
+        BigInteger value = digits.length() > port.width()
+                ? null
+                : new BigInteger(number.group(1) + digits, group == 2 ? 16 : group == 3 ? 2 : 10);
         if (value == null || value.bitLength() > (value.signum() < 0 ? port.width() - 1 : port.width())) {
-            throw refusal(line, shown(cell) + " is too wide for " + port.name() + ", which has " + port.width() + (port.width() == 1 ? " bit" : " bits"));
+            throw refusal(
+                    line,
+                    shown(cell) + " is too wide for " + port.name() + ", which has " + port.width()
+                            + (port.width() == 1 ? " bit" : " bits"));
         }
         // The JDK shares its small numbers, and most of a table is those.
-        return value.signum() < 0 ? value.add(BigInteger.ONE.shiftLeft(port.width())) : value.bitLength() < 5 ? BigInteger.valueOf(value.longValue()) : value;
+        return value.signum() < 0
+                ? value.add(BigInteger.ONE.shiftLeft(port.width()))
+                : value.bitLength() < 5 ? BigInteger.valueOf(value.longValue()) : value;
     }
 
     private DesignException refusal(long line, String problem) {

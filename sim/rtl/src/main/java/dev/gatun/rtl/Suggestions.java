@@ -11,8 +11,13 @@ final class Suggestions {
 
     static IllegalArgumentException absent(Design design, String what, String name, List<String> names) {
         String last = name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
-        List<String> alike = names.stream().filter(other -> names.size() <= MOST || other.toLowerCase(Locale.ROOT).contains(last)).limit(MOST).toList();
-        return new IllegalArgumentException(design + " has no " + what + " " + name + ". " + (alike.isEmpty() ? "" : "It has " + String.join(", ", alike) + ". ")
+        List<String> alike = names.stream()
+                .filter(other ->
+                        names.size() <= MOST || other.toLowerCase(Locale.ROOT).contains(last))
+                .limit(MOST)
+                .toList();
+        return new IllegalArgumentException(design + " has no " + what + " " + name + ". "
+                + (alike.isEmpty() ? "" : "It has " + String.join(", ", alike) + ". ")
                 + "What no output depends on is there only with DesignSource.keepUnread.");
     }
 }

@@ -19,7 +19,12 @@ record Bench(Map<String, Integer> clocks, List<Map<String, BigInteger>> rows) {
             for (Port port : design.ports()) {
                 if (port.direction() != Port.Direction.INPUT || clocks.containsKey(port.name())) continue;
                 boolean resets = port.width() == 1 && port.name().matches("(?i).*(rst|reset)");
-                rows.getLast().put(port.name(), resets ? BigInteger.valueOf(cycle == 0 || random.nextInt(20) == 0 ? 1 : 0) : value(port.width(), random));
+                rows.getLast()
+                        .put(
+                                port.name(),
+                                resets
+                                        ? BigInteger.valueOf(cycle == 0 || random.nextInt(20) == 0 ? 1 : 0)
+                                        : value(port.width(), random));
             }
         }
         return new Bench(clocks, rows);
@@ -37,7 +42,9 @@ record Bench(Map<String, Integer> clocks, List<Map<String, BigInteger>> rows) {
     }
 
     static List<Port> outputs(Design design) {
-        return design.ports().stream().filter(port -> port.direction() != Port.Direction.INPUT).toList();
+        return design.ports().stream()
+                .filter(port -> port.direction() != Port.Direction.INPUT)
+                .toList();
     }
 
     List<String> trace(Design design) {
@@ -54,7 +61,13 @@ record Bench(Map<String, Integer> clocks, List<Map<String, BigInteger>> rows) {
                 row.forEach((name, value) -> simulator.signal(name).set(value));
                 if (!clocks.isEmpty()) simulator.step();
                 List<String> values = new ArrayList<>();
-                for (Port port : outputs(design)) values.add(simulator.signal(port.name()).getBig().setBit(port.width()).toString(2).substring(1));
+                for (Port port : outputs(design))
+                    values.add(simulator
+                            .signal(port.name())
+                            .getBig()
+                            .setBit(port.width())
+                            .toString(2)
+                            .substring(1));
                 lines.add(String.join(" ", values));
             }
         }

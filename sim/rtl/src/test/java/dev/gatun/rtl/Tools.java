@@ -25,7 +25,8 @@ final class Tools {
 
     static void assume(String program) {
         assumeTrue(
-                Stream.of(System.getenv("PATH").split(File.pathSeparator, -1)).anyMatch(folder -> Files.isExecutable(Path.of(folder, program))),
+                Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+                        .anyMatch(folder -> Files.isExecutable(Path.of(folder, program))),
                 "needs " + program + ", which scripts/with-rtl-tools provides");
     }
 
@@ -38,11 +39,16 @@ final class Tools {
     static Outcome run(Path folder, String... command) throws IOException, InterruptedException {
         assume(command[0]);
         Path log = Files.createTempFile("gatun", ".log");
-        Process process = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        Process process = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
         try {
             process.getOutputStream().close();
             boolean ended = process.waitFor(10, TimeUnit.MINUTES);
-            return new Outcome(ended ? process.exitValue() : -1, new String(Files.readAllBytes(log), StandardCharsets.UTF_8));
+            return new Outcome(
+                    ended ? process.exitValue() : -1, new String(Files.readAllBytes(log), StandardCharsets.UTF_8));
         } finally {
             process.destroyForcibly();
             Files.delete(log);
@@ -61,7 +67,8 @@ final class Tools {
 
     static <T extends Throwable> T assertRefused(Class<T> type, Executable work, String... parts) {
         T thrown = assertThrows(type, work);
-        for (String part : parts) assertTrue(thrown.getMessage().contains(part), () -> part + " is not in: " + thrown.getMessage());
+        for (String part : parts)
+            assertTrue(thrown.getMessage().contains(part), () -> part + " is not in: " + thrown.getMessage());
         return thrown;
     }
 }

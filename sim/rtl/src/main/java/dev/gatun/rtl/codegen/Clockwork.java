@@ -3,6 +3,7 @@ package dev.gatun.rtl.codegen;
 import dev.gatun.lanes.LaneProgram;
 import dev.gatun.lanes.RoutineBuilder;
 import dev.gatun.lanes.Storage;
+import dev.gatun.lanes.Task;
 import dev.gatun.lanes.TaskBuilder;
 import dev.gatun.lanes.Value;
 import dev.gatun.lanes.Variable;
@@ -28,7 +29,7 @@ import java.util.function.Consumer;
  * would find. If detecting reads no register either, a cycle of that routine has no rounds at all.
  */
 final class Clockwork {
-    private static final String DETECT = "detect";
+    static final String DETECT = "detect";
     private static final String COMPARE = "compare";
 
     /** Each costs two small tasks. */
@@ -43,12 +44,14 @@ final class Clockwork {
     private final LaneProgram program;
     private final int stateBytes;
 
-    /** The program has its kernels {@link Control#EDGE} and {@link Control#OBSERVE}. */
-    Clockwork(Model model, LaneProgram program, int stateBytes) {
+    /** The program has its kernels {@link Control#EDGE} and {@link Control#OBSERVE}. The stages come before detecting. */
+    Clockwork(Model model, LaneProgram program, int stateBytes, List<Task> stages, Share detecting) {
         this.model = model;
         this.program = program;
         this.stateBytes = stateBytes;
-        kernel(DETECT, this::detect);
+        List<Task> detection = new ArrayList<>(stages);
+        detection.add(program.task(DETECT, 0, code -> detect(code, detecting)));
+        program.kernel(DETECT, detection);
         kernel(COMPARE, this::compare);
         kernel(Control.ADVANCE, this::advance);
         program.routine(Control.SETTLE, Clockwork::settle);
@@ -66,13 +69,16 @@ final class Clockwork {
 
     private void addLoneClocks() {
         List<Node> others = new ArrayList<>(model.watched);
-        model.clocks.keySet().stream().filter(clock -> clock.op() != Op.STATE || !model.inputs.contains(clock.slot())).forEach(others::add);
+        model.clocks.keySet().stream()
+                .filter(clock -> clock.op() != Op.STATE || !model.inputs.contains(clock.slot()))
+                .forEach(others::add);
         Set<Slot> read = slotsUnder(others);
         boolean needsRounds = !model.effects.isEmpty() || !model.inputs.containsAll(read);
         model.inputBits.forEach((name, slot) -> {
             Model.Trigger trigger = model.clocks.get(model.graph.state(slot));
             if (trigger != null) clocks.add(name);
-            if (trigger != null && !read.contains(slot) && alone.size() < MAX_ALONE) runAlone(name, slot, trigger, needsRounds);
+            if (trigger != null && !read.contains(slot) && alone.size() < MAX_ALONE)
+                runAlone(name, slot, trigger, needsRounds);
         });
         Set<Slot> underClocks = clocks.isEmpty() ? slotsUnder(model.clocks.keySet()) : Set.of();
         model.inputBits.forEach((name, slot) -> {
@@ -90,12 +96,19 @@ final class Clockwork {
                 for (int edge = 0; edge < 2; edge++) {
                     if (trigger.flags[edge] instanceof Slot flag) setByte(code, flag.offset(), edge == now ? 1 : 0);
                 }
-                Value passed = code.load(Storage.LONG, Control.clock(0, now == 1 ? Control.LOW_TIME : Control.HIGH_TIME));
-                code.store(Storage.LONG, Control.TIME, code.load(Storage.LONG, Control.TIME).add(passed));
+                Value passed =
+                        code.load(Storage.LONG, Control.clock(0, now == 1 ? Control.LOW_TIME : Control.HIGH_TIME));
+                code.store(
+                        Storage.LONG,
+                        Control.TIME,
+                        code.load(Storage.LONG, Control.TIME).add(passed));
                 if (needsRounds) {
                     setByte(code, Control.IN_CYCLE, now);
                     code.store(Storage.LONG, Control.clock(0, Control.LEVEL), code.constant((long) now));
-                    code.store(Storage.LONG, Control.clock(0, Control.TIME_LEFT), code.load(Storage.LONG, Control.clock(0, Control.LOW_TIME + now)));
+                    code.store(
+                            Storage.LONG,
+                            Control.clock(0, Control.TIME_LEFT),
+                            code.load(Storage.LONG, Control.clock(0, Control.LOW_TIME + now)));
                 }
                 if (now == 0) endCycle(code);
             });
@@ -130,17 +143,20 @@ final class Clockwork {
     }
 
     /** It leaves for the effects of the edge before it has consumed any new edge, and for its own only when it has found none. */
-    private void detect(TaskBuilder code) {
+    private void detect(TaskBuilder code, Share share) {
         leaveForEffects(code);
-        Share share = new Share(DETECT, 0);
-        share.updates.addAll(model.detection);
         ShareWriter.write(share, code);
         leaveForEffects(code);
-        code.whenRarely(code.constant(model.maxRounds).below(code.load(Storage.INT, Control.ROUNDS)), () -> code.exit(Control.OSCILLATES));
+        code.whenRarely(
+                code.constant(model.maxRounds).below(code.load(Storage.INT, Control.ROUNDS)),
+                () -> code.exit(Control.OSCILLATES));
     }
 
     private void leaveForEffects(TaskBuilder code) {
-        if (!model.effects.isEmpty()) code.whenRarely(code.load(Storage.UNSIGNED_BYTE, Control.EFFECTS).eq(0).not(), () -> code.exit(Control.HAS_EFFECTS));
+        if (!model.effects.isEmpty())
+            code.whenRarely(
+                    code.load(Storage.UNSIGNED_BYTE, Control.EFFECTS).eq(0).not(),
+                    () -> code.exit(Control.HAS_EFFECTS));
     }
 
     private void compare(TaskBuilder code) {
@@ -148,7 +164,11 @@ final class Clockwork {
         code.repeat(code.load(Storage.INT, Control.COMPARISON_COUNT), k -> {
             Value first = k.mul(k.like(3));
             Value word = code.load(Storage.LONG, 0, stateBytes / Long.BYTES, comparison(code, first));
-            code.when(word.and(comparison(code, first.add(1))).eq(comparison(code, first.add(2))).not(), () -> code.exit(0));
+            code.when(
+                    word.and(comparison(code, first.add(1)))
+                            .eq(comparison(code, first.add(2)))
+                            .not(),
+                    () -> code.exit(0));
         });
         setByte(code, Control.MATCHED, 1);
         setByte(code, Control.RUNNING, 0);
@@ -166,7 +186,10 @@ final class Clockwork {
             soonest.set(left.lessThan(soonest.get()).select(left, soonest.get()));
         });
         Value passed = soonest.get();
-        code.store(Storage.LONG, Control.TIME, code.load(Storage.LONG, Control.TIME).add(passed));
+        code.store(
+                Storage.LONG,
+                Control.TIME,
+                code.load(Storage.LONG, Control.TIME).add(passed));
         setByte(code, Control.IN_CYCLE, 1);
         code.repeat(count, k -> {
             Value left = ofClock(code, k, Control.TIME_LEFT).sub(passed);
@@ -177,9 +200,14 @@ final class Clockwork {
     private void toggle(TaskBuilder code, Value clock) {
         Value rises = ofClock(code, clock, Control.LEVEL).eq(0);
         setOfClock(code, clock, Control.LEVEL, rises.toLong());
-        setOfClock(code, clock, Control.TIME_LEFT, rises.select(ofClock(code, clock, Control.HIGH_TIME), ofClock(code, clock, Control.LOW_TIME)));
+        setOfClock(
+                code,
+                clock,
+                Control.TIME_LEFT,
+                rises.select(ofClock(code, clock, Control.HIGH_TIME), ofClock(code, clock, Control.LOW_TIME)));
         Value offset = ofClock(code, clock, Control.CLOCK_OFFSET);
-        Value flipped = code.load(Storage.UNSIGNED_BYTE, 0, stateBytes, offset).xor(ofClock(code, clock, Control.CLOCK_MASK).toInt());
+        Value flipped = code.load(Storage.UNSIGNED_BYTE, 0, stateBytes, offset)
+                .xor(ofClock(code, clock, Control.CLOCK_MASK).toInt());
         code.store(Storage.UNSIGNED_BYTE, 0, stateBytes, offset, flipped);
         code.when(clock.eq(0).and(rises.not()), () -> {
             setByte(code, Control.IN_CYCLE, 0);
@@ -195,11 +223,20 @@ final class Clockwork {
     }
 
     private static Value ofClock(TaskBuilder code, Value clock, int word) {
-        return code.load(Storage.LONG, Control.clock(0, word), Control.MAX_CLOCKS * Control.CLOCK_WORDS, clock.mul(clock.like(Control.CLOCK_WORDS)));
+        return code.load(
+                Storage.LONG,
+                Control.clock(0, word),
+                Control.MAX_CLOCKS * Control.CLOCK_WORDS,
+                clock.mul(clock.like(Control.CLOCK_WORDS)));
     }
 
     private static void setOfClock(TaskBuilder code, Value clock, int word, Value value) {
-        code.store(Storage.LONG, Control.clock(0, word), Control.MAX_CLOCKS * Control.CLOCK_WORDS, clock.mul(clock.like(Control.CLOCK_WORDS)), value);
+        code.store(
+                Storage.LONG,
+                Control.clock(0, word),
+                Control.MAX_CLOCKS * Control.CLOCK_WORDS,
+                clock.mul(clock.like(Control.CLOCK_WORDS)),
+                value);
     }
 
     private static void setByte(TaskBuilder code, int offset, int value) {

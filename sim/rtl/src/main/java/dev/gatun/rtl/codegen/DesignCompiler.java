@@ -34,11 +34,19 @@ public final class DesignCompiler {
      */
     public static Compiled compile(Netlist netlist, boolean allWires, int lanes, int laneNodes) {
         Model model = Lowering.of(netlist, allWires);
-        List<Share> edge = Partition.of(Control.EDGE, model.graph, model.blocks, lanes, laneNodes);
-        List<Share> observation = Partition.of(Control.OBSERVE, model.graph, model.observation, lanes, laneNodes);
+        // A test that splits a small design among lanes gets stages too.
+        int stageNodes = laneNodes < LANE_NODES ? 40 * laneNodes : Partition.GROUP_NODES;
+        List<Share> edge =
+                Stages.of(Partition.of(Control.EDGE, model.graph, model.blocks, lanes, laneNodes), stageNodes);
+        List<Share> observation =
+                Stages.of(Partition.of(Control.OBSERVE, model.graph, model.observation, lanes, laneNodes), stageNodes);
+        Share detecting = new Share(Clockwork.DETECT, 0);
+        detecting.updates.addAll(model.detection);
+        List<Share> detection = Stages.of(List.of(detecting), stageNodes);
 
         DesignCompiler compiler = new DesignCompiler();
         compiler.place(model.common);
+        compiler.placeTargets(detection);
         compiler.placeTargets(edge);
         for (Slot array : model.arrays) compiler.place(List.of(array));
         int sharedBytes = (int) compiler.end;
@@ -47,12 +55,19 @@ public final class DesignCompiler {
         LaneProgram program = new LaneProgram((int) compiler.end);
         program.kernel(Control.EDGE, tasks(program, edge));
         program.kernel(Control.OBSERVE, tasks(program, observation));
-        Clockwork clockwork = new Clockwork(model, program, (int) compiler.end);
+        Clockwork clockwork = new Clockwork(
+                model,
+                program,
+                (int) compiler.end,
+                tasks(program, detection.subList(0, detection.size() - 1)),
+                detecting);
         return new Compiled(layout(model, netlist.netCount(), sharedBytes, clockwork), program.compile());
     }
 
     private static List<Task> tasks(LaneProgram program, List<Share> shares) {
-        return shares.stream().map(share -> program.task(share.name, share.lane, code -> ShareWriter.write(share, code))).toList();
+        return shares.stream()
+                .map(share -> program.task(share.name, share.lane, code -> ShareWriter.write(share, code)))
+                .toList();
     }
 
     private void placeTargets(List<Share> shares) {
@@ -70,7 +85,9 @@ public final class DesignCompiler {
             end = Math.ceilDiv(end, bytes) * bytes;
             slot.placeAt((int) end);
             end += (long) bytes * slot.length();
-            if (end > LaneProgram.MAX_STATE_BYTES - LINE_BYTES) throw new DesignException("The design's registers and memories take more than 1 GiB, which is the limit");
+            if (end > LaneProgram.MAX_STATE_BYTES - LINE_BYTES)
+                throw new DesignException(
+                        "The design's registers and memories take more than 1 GiB, which is the limit");
         }
         end = Math.ceilDiv(end, LINE_BYTES) * LINE_BYTES;
     }

@@ -43,6 +43,9 @@ final class Item {
     /** Its place among its region's statements. */
     int index = -1;
 
+    /** Whether its value goes to a variable. */
+    boolean kept;
+
     boolean listed;
     private final List<Region> arms;
 
@@ -51,7 +54,9 @@ final class Item {
         this.region = region;
         this.node = node;
         double share = node.op() == Op.EQ ? 0.3 : 0.5;
-        arms = kind == Kind.IF || kind == Kind.CHOOSE ? List.of(new Region(this, share), new Region(this, 1 - share)) : List.of();
+        arms = kind == Kind.IF || kind == Kind.CHOOSE
+                ? List.of(new Region(this, share), new Region(this, 1 - share))
+                : List.of();
     }
 
     /** For a branch: where its condition holds, and then where it does not. */

@@ -1,11 +1,11 @@
 package dev.gatun.rtl.codegen;
 
-import dev.gatun.rtl.graph.Op;
 import dev.gatun.lanes.TaskBuilder;
 import dev.gatun.lanes.Value;
 import dev.gatun.rtl.graph.Field;
 import dev.gatun.rtl.graph.Graph;
 import dev.gatun.rtl.graph.Node;
+import dev.gatun.rtl.graph.Op;
 import dev.gatun.rtl.graph.Slot;
 import dev.gatun.rtl.run.Element;
 import java.util.function.Function;
@@ -30,25 +30,38 @@ final class Operations {
         Node y = node.operand(node.arity() - 1);
         return switch (node.op()) {
             case READ -> Term.of(read(node.slot(), x));
-            case TABLE -> Term.of(code.lookUp(Element.storage(node.width()), node.table(), clean(x).and(Graph.mask(x.width()))));
+            case TABLE ->
+                Term.of(code.lookUp(Element.storage(node.width()), node.table(), clean(x).and(Graph.mask(x.width()))));
             case BITS -> bits(node);
-            case EXTEND -> Term.masked(extended(low(x, (int) node.value(), wide), (int) node.value(), wide), node.width());
+            case EXTEND ->
+                Term.masked(extended(low(x, (int) node.value(), wide), (int) node.value(), wide), node.width());
             case AND -> Term.of(clean(x, wide).and(clean(y, wide)));
             case OR -> Term.of(clean(x, wide).or(clean(y, wide)));
-            case XOR -> node.isNegation() ? negation(terms.apply(x)) : Term.of(clean(x, wide).xor(clean(y, wide)));
+            case XOR ->
+                node.isNegation()
+                        ? negation(terms.apply(x))
+                        : Term.of(clean(x, wide).xor(clean(y, wide)));
             case ADD -> wrapped(low(x, node).add(low(y, node)), node, Math.max(x.width(), y.width()) + 1);
             case SUB -> Term.masked(low(x, node).sub(low(y, node)), node.width());
             case MUL -> wrapped(low(x, node).mul(low(y, node)), node, x.width() + y.width());
             case MUL_HIGH -> Term.of(Term.sized(mulHigh(clean(x, true), clean(y, true)), wide));
-            case DIV -> Term.of(Term.sized(divide(clean(x, true), clean(y, true), Math.max(x.width(), y.width()) == Long.SIZE), wide));
-            case SHIFT_LEFT -> wrapped(Term.sized(clean(x, wide || y.width() > 5).shiftLeft(clean(y)), wide), node, x.width() + (int) Graph.mask(y.width()));
-            case SHIFT_RIGHT -> Term.of(Term.sized(clean(x, wide || y.width() > 5).shiftRightUnsigned(clean(y)), wide));
+            case DIV ->
+                Term.of(Term.sized(
+                        divide(clean(x, true), clean(y, true), Math.max(x.width(), y.width()) == Long.SIZE), wide));
+            case SHIFT_LEFT ->
+                wrapped(
+                        Term.sized(clean(x, wide || y.width() > 5).shiftLeft(clean(y)), wide),
+                        node,
+                        x.width() + (int) Graph.mask(y.width()));
+            case SHIFT_RIGHT ->
+                Term.of(Term.sized(clean(x, wide || y.width() > 5).shiftRightUnsigned(clean(y)), wide));
             case EQ, LESS -> comparison(node, clean(x, isWide(x) || isWide(y)), clean(y, isWide(x) || isWide(y)));
             case PARITY -> Term.masked(clean(x).bitCount().toInt(), 1);
             case MUX -> Term.of(mux(x, node.operand(1), y, wide));
             case CASE -> {
                 Value chosen = clean(y, wide);
-                for (int k = 0; k < node.arity() - 2; k += 2) chosen = terms.apply(node.operand(k)).holds().select(clean(node.operand(k + 1), wide), chosen);
+                for (int k = 0; k < node.arity() - 2; k += 2)
+                    chosen = terms.apply(node.operand(k)).holds().select(clean(node.operand(k + 1), wide), chosen);
                 yield Term.of(chosen);
             }
             case CONST, STATE -> throw new IllegalArgumentException(node.op() + " is not computed");
@@ -58,7 +71,11 @@ final class Operations {
     /** The mask costs less than the check that it spares. */
     private Value read(Slot array, Node index) {
         Value at = clean(index);
-        return code.load(Element.storage(array.width()), array.offset(), array.length(), Graph.mask(index.width()) < array.length() ? at.and(Graph.mask(index.width())) : at);
+        return code.load(
+                Element.storage(array.width()),
+                array.offset(),
+                array.length(),
+                Graph.mask(index.width()) < array.length() ? at.and(Graph.mask(index.width())) : at);
     }
 
     private static Term comparison(Node node, Value left, Value right) {
@@ -66,12 +83,16 @@ final class Operations {
     }
 
     private static Term negation(Term bit) {
-        return bit.comparison() == null ? Term.of(bit.clean().xor(bit.clean().like(1))) : Term.comparing(() -> bit.holds().not());
+        return bit.comparison() == null
+                ? Term.of(bit.clean().xor(bit.clean().like(1)))
+                : Term.comparing(() -> bit.holds().not());
     }
 
     private Value extended(Value value, int from, boolean wide) {
         Value unused = code.constant((wide ? Long.SIZE : Integer.SIZE) - from);
-        return from == 1 ? value.like(0).sub(value.and(1)) : value.shiftLeft(unused).shiftRight(unused);
+        return from == 1
+                ? value.like(0).sub(value.and(1))
+                : value.shiftLeft(unused).shiftRight(unused);
     }
 
     private Value mux(Node condition, Node ifOne, Node ifZero, boolean wide) {
@@ -95,7 +116,12 @@ final class Operations {
         for (int k = 0; k < node.arity(); k++) joined = joined.or(field(node.operand(k), node.field(k), wide));
         if (node.width() > 1) return Term.of(joined);
         Value source = low(node.operand(0), first.from() + 1, first.from() >= Integer.SIZE);
-        return new Term(joined, joined, first.from() < Integer.SIZE ? () -> source.and(1L << first.from()).eq(0).not() : null);
+        return new Term(
+                joined,
+                joined,
+                first.from() < Integer.SIZE
+                        ? () -> source.and(1L << first.from()).eq(0).not()
+                        : null);
     }
 
     private static boolean isRotation(Node node) {
@@ -103,17 +129,25 @@ final class Operations {
                 && node.operand(0) == node.operand(1)
                 && node.width() % Integer.SIZE == 0
                 && node.operand(0).width() == node.width()
-                && node.field(0).equals(new Field(node.field(1).width(), node.width() - node.field(1).width(), 0))
+                && node.field(0)
+                        .equals(new Field(
+                                node.field(1).width(),
+                                node.width() - node.field(1).width(),
+                                0))
                 && node.field(1).from() == 0;
     }
 
     private Value field(Node source, Field field, boolean wide) {
         int end = field.from() + field.width();
         boolean moreAbove = end < source.width();
-        Value value = moreAbove ? low(source, end, wide || end > Integer.SIZE) : clean(source, wide || end > Integer.SIZE);
+        Value value =
+                moreAbove ? low(source, end, wide || end > Integer.SIZE) : clean(source, wide || end > Integer.SIZE);
         int shift = field.to() - field.from();
-        value = Term.sized(shift >= 0 ? value.shiftLeft(code.constant(shift)) : value.shiftRightUnsigned(code.constant(-shift)), wide);
-        boolean masks = (field.from() > 0 && field.to() > 0) || (moreAbove && field.to() + field.width() < (wide ? Long.SIZE : Integer.SIZE));
+        value = Term.sized(
+                shift >= 0 ? value.shiftLeft(code.constant(shift)) : value.shiftRightUnsigned(code.constant(-shift)),
+                wide);
+        boolean masks = (field.from() > 0 && field.to() > 0)
+                || (moreAbove && field.to() + field.width() < (wide ? Long.SIZE : Integer.SIZE));
         return masks ? value.and(Graph.mask(field.width()) << field.to()) : value;
     }
 
@@ -126,8 +160,12 @@ final class Operations {
     private Value divide(Value x, Value y, boolean full) {
         if (!full) return x.div(y);
         Value one = code.constant(1);
-        Value nearly = y.lessThan(y.like(0)).select(x.like(0), x.shiftRightUnsigned(one).div(y).shiftLeft(one));
-        return y.eq(0).select(x.like(0), nearly.add(x.sub(nearly.mul(y)).below(y).not().toLong()));
+        Value nearly = y.lessThan(y.like(0))
+                .select(x.like(0), x.shiftRightUnsigned(one).div(y).shiftLeft(one));
+        return y.eq(0)
+                .select(
+                        x.like(0),
+                        nearly.add(x.sub(nearly.mul(y)).below(y).not().toLong()));
     }
 
     private static Term wrapped(Value raw, Node node, int exactWidth) {

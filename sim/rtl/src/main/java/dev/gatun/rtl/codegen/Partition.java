@@ -30,7 +30,7 @@ import java.util.stream.IntStream;
  */
 final class Partition {
     /** More nodes than this in a group would only make its task slow to compile. */
-    private static final int GROUP_NODES = 24_000;
+    static final int GROUP_NODES = 16_000;
 
     private static final int CHEAP_NODES = 4;
 
@@ -71,17 +71,33 @@ final class Partition {
     /** The tasks in a valid serial order. A lane is used only if it gets at least {@code laneNodes} nodes. */
     static List<Share> of(String name, Graph graph, List<Block> blocks, int lanes, int laneNodes) {
         BlockOrder order = new BlockOrder(blocks);
-        Partition best = new Partition(name, graph.nodes(), order, printsFirst(blocks, IntStream.of(order.readersFirst), false), lanes, laneNodes);
+        Partition best = new Partition(
+                name,
+                graph.nodes(),
+                order,
+                printsFirst(blocks, IntStream.of(order.readersFirst), false),
+                lanes,
+                laneNodes);
         if (best.groups > 1) {
-            Partition byInstance = new Partition(name, graph.nodes(), order, printsFirst(blocks, IntStream.range(0, blocks.size()), true), lanes, laneNodes);
+            Partition byInstance = new Partition(
+                    name,
+                    graph.nodes(),
+                    order,
+                    printsFirst(blocks, IntStream.range(0, blocks.size()), true),
+                    lanes,
+                    laneNodes);
             if (byInstance.busiest() <= best.busiest()) best = byInstance;
         }
         return best.shares.stream().filter(share -> !share.updates.isEmpty()).toList();
     }
 
     private static int[] printsFirst(List<Block> blocks, IntStream indexes, boolean byPath) {
-        Comparator<Integer> comparator = Comparator.comparing(k -> !blocks.get(k).prints());
-        return indexes.boxed().sorted(byPath ? comparator.thenComparing(k -> blocks.get(k).path()) : comparator).mapToInt(k -> k).toArray();
+        Comparator<Integer> comparator =
+                Comparator.comparing(k -> !blocks.get(k).prints());
+        return indexes.boxed()
+                .sorted(byPath ? comparator.thenComparing(k -> blocks.get(k).path()) : comparator)
+                .mapToInt(k -> k)
+                .toArray();
     }
 
     private long busiest() {
@@ -120,7 +136,9 @@ final class Partition {
             long slack = total / groups / 8;
             int end = lineUp.length;
             long best = Long.MAX_VALUE;
-            for (int k = start + 1; group + 1 < groups && k < lineUp.length && (before[k] <= even + slack || best == Long.MAX_VALUE); k++) {
+            for (int k = start + 1;
+                    group + 1 < groups && k < lineUp.length && (before[k] <= even + slack || best == Long.MAX_VALUE);
+                    k++) {
                 long score = commonDepth(lineUp[k - 1], lineUp[k]) * total + Math.abs(before[k] - even);
                 if (before[k] >= even - slack && score < best) {
                     best = score;
@@ -173,10 +191,8 @@ final class Partition {
     }
 
     private Slot export(Node node, Share giver) {
-        Slot slot = new Slot(node.width(), 1);
-        giver.updates.add(new Update.Assign(slot, node));
         laneWork[giver.lane] += PASSING_COST;
-        return slot;
+        return giver.export(node);
     }
 
     /** A back task needs a copy of a register unless it is sure to run before the register's own. */

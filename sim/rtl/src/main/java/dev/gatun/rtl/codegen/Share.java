@@ -36,6 +36,13 @@ final class Share {
         return imported == null && node.op() == Op.STATE ? node.slot() : imported;
     }
 
+    /** Has the task store a node for later ones. */
+    Slot export(Node node) {
+        Slot slot = new Slot(node.width(), 1);
+        updates.add(new Update.Assign(slot, node));
+        return slot;
+    }
+
     boolean computes(Node node) {
         return node.arity() > 0 && !imports.containsKey(node);
     }

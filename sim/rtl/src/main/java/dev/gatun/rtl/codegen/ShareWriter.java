@@ -24,6 +24,7 @@ final class ShareWriter {
     /** A node that is computed in several regions has the latest term here, which is the one in scope. */
     private final Map<Node, Term> terms = new HashMap<>();
 
+    private final Map<Node, Variable> kept = new HashMap<>();
     private final Map<Slot, Variable> copies = new HashMap<>();
     private List<Slot> late = List.of();
 
@@ -38,9 +39,11 @@ final class ShareWriter {
         Region top = Statements.of(cone);
         Sinking.run(cone, top);
         OldValues.protect(share, top);
+        LongLives.mark(top);
         ShareWriter writer = new ShareWriter(share, code);
         writer.write(top);
-        for (Model.Write write : share.writes) code.when(writer.load(write.flag()).eq(0).not(), () -> writer.write(write));
+        for (Model.Write write : share.writes)
+            code.when(writer.load(write.flag()).eq(0).not(), () -> writer.write(write));
     }
 
     private void write(Region region) {
@@ -50,13 +53,20 @@ final class ShareWriter {
             switch (item.kind) {
                 case STORE -> store(item.target(), item.node);
                 case IF -> branch(item);
-                case COMPUTE -> terms.put(item.node, operations.compute(item.node));
+                case COMPUTE -> define(item, item.node, operations.compute(item.node));
                 case CHOOSE -> {
-                    if (item.result != null) terms.put(item.result, Term.of(choose(item, Operations.isWide(item.result))));
+                    if (item.result != null)
+                        define(item, item.result, Term.of(choose(item, Operations.isWide(item.result))));
                 }
                 case GIVE -> {}
             }
         }
+    }
+
+    private void define(Item item, Node node, Term term) {
+        terms.put(node, term);
+        if (item.kept) kept.put(node, code.variable(term.clean()));
+        else kept.remove(node);
     }
 
     private void branch(Item item) {
@@ -67,20 +77,28 @@ final class ShareWriter {
     }
 
     private Value choose(Item item, boolean wide) {
-        return code.choose(term(item.node).holds(), () -> result(item.arm(true), wide), () -> result(item.arm(false), wide));
+        return code.choose(
+                term(item.node).holds(), () -> result(item.arm(true), wide), () -> result(item.arm(false), wide));
     }
 
     private Value result(Region arm, boolean wide) {
         write(arm);
         Item last = arm.code.getLast();
-        return last.kind == Item.Kind.CHOOSE ? choose(last, wide) : term(last.node).clean(wide);
+        return last.kind == Item.Kind.CHOOSE
+                ? choose(last, wide)
+                : term(last.node).clean(wide);
     }
 
     private Term term(Node node) {
-        if (node.isConstant()) return Term.of(Operations.isWide(node) ? code.constant(node.value()) : code.constant((int) node.value()));
+        if (node.isConstant())
+            return Term.of(Operations.isWide(node) ? code.constant(node.value()) : code.constant((int) node.value()));
         Slot slot = share.source(node);
-        if (slot == null) return Objects.requireNonNull(terms.get(node));
-        return Term.of(late.contains(slot) ? Objects.requireNonNull(copies.get(slot)).get() : load(slot));
+        if (slot == null)
+            return kept.get(node) instanceof Variable variable
+                    ? Term.of(variable.get())
+                    : Objects.requireNonNull(terms.get(node));
+        return Term.of(
+                late.contains(slot) ? Objects.requireNonNull(copies.get(slot)).get() : load(slot));
     }
 
     private void store(Update.Assign target, Node node) {
@@ -90,7 +108,8 @@ final class ShareWriter {
         Term term = term(node);
         Value value = node.width() == storage.bytes() * Byte.SIZE ? term.raw() : term.clean(wide);
         if (target.width() < slot.width()) {
-            value = value.shiftLeft(code.constant(target.shift())).or(load(slot).and(~(Graph.mask(target.width()) << target.shift())));
+            value = value.shiftLeft(code.constant(target.shift()))
+                    .or(load(slot).and(~(Graph.mask(target.width()) << target.shift())));
         }
         code.store(storage, slot.offset(), value);
     }

@@ -62,7 +62,9 @@ final class Sinking {
             around = around.around(region);
             chance += region.chance;
         }
-        return isTrivial(facts.node) || (outermost.size() <= MAX_PLACES && chance < 0.99 * around.chance) ? outermost : List.of(around);
+        return isTrivial(facts.node) || (outermost.size() <= MAX_PLACES && chance < 0.99 * around.chance)
+                ? outermost
+                : List.of(around);
     }
 
     private static boolean liesInside(Region region, Set<Region> others) {
@@ -81,7 +83,9 @@ final class Sinking {
     }
 
     private Item item(Node node, Region region) {
-        if (!node.isChoice() || region.depth + node.arity() / 2 > Statements.MAX_DEPTH || armsCost(node) < BRANCH_COST) {
+        if (!node.isChoice()
+                || region.depth + node.arity() / 2 > Statements.MAX_DEPTH
+                || armsCost(node) < BRANCH_COST) {
             return cone.use(new Item(Item.Kind.COMPUTE, region, node));
         }
         Item first = cone.use(new Item(Item.Kind.CHOOSE, region, node.operand(0)));

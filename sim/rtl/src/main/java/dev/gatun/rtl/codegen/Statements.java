@@ -31,7 +31,8 @@ final class Statements {
         Statements statements = new Statements(cone);
         for (Update update : cone.share.updates) {
             switch (update) {
-                case Assign assign -> statements.assign(assign, assign.value(), new Place(statements.top, -1), assign.held(), 0);
+                case Assign assign ->
+                    statements.assign(assign, assign.value(), new Place(statements.top, -1), assign.held(), 0);
                 case Update.Guarded guarded -> statements.guard(guarded);
             }
         }
@@ -89,7 +90,9 @@ final class Statements {
         for (int arm : arms(choice)) {
             if (choice.operand(arm) == present) continue;
             Place own = new Place(place.region, before);
-            Region region = choice.op() == Op.MUX ? enter(own, choice.operand(0), arm == 1, true) : enter(own, choice.operand(arm - 1), true, false);
+            Region region = choice.op() == Op.MUX
+                    ? enter(own, choice.operand(0), arm == 1, true)
+                    : enter(own, choice.operand(arm - 1), true, false);
             assign(target, choice.operand(arm), new Place(region, -1), present, depth + 1);
             place.after = Math.max(place.after, own.after);
         }
@@ -97,7 +100,9 @@ final class Statements {
 
     /** A choice between two cheap values, on a condition that decides little else, may well follow the data. */
     private boolean isBetterAsValue(Node choice, Region region, @Nullable Node present) {
-        if (choice.op() != Op.MUX || region.branches.containsKey(choice.operand(0)) || cone.of(choice.operand(0)).decisions > 2) return false;
+        if (choice.op() != Op.MUX
+                || region.branches.containsKey(choice.operand(0))
+                || cone.of(choice.operand(0)).decisions > 2) return false;
         for (int arm = 1; arm <= 2; arm++) {
             Node value = choice.operand(arm);
             if (value == present || value.isChoice() || cone.shareOf(value) > 2) return false;
@@ -170,7 +175,8 @@ final class Statements {
     /** The first branch on a condition that comes late enough, or else a new one. */
     private Item test(Place place, Node condition) {
         List<Item> known = place.region.branches.computeIfAbsent(condition, _ -> new ArrayList<>(1));
-        if (known.isEmpty() || known.getLast().index <= place.after) known.add(place.region.add(cone.use(new Item(Item.Kind.IF, place.region, condition))));
+        if (known.isEmpty() || known.getLast().index <= place.after)
+            known.add(place.region.add(cone.use(new Item(Item.Kind.IF, place.region, condition))));
         int first = 0;
         while (known.get(first).index <= place.after) first++;
         place.after = known.get(first).index;

@@ -44,7 +44,8 @@ final class Bits {
     Node node() {
         if (fields.isEmpty()) return graph.constant(constant);
         Field last = fields.getLast();
-        if (constant == 0 && last.to() == 0 && last.from() == 0 && last.width() == sources.getLast().width) return sources.getLast();
+        if (constant == 0 && last.to() == 0 && last.from() == 0 && last.width() == sources.getLast().width)
+            return sources.getLast();
         int width = Math.max(Graph.widthOf(constant), last.to() + last.width());
         return graph.make(Op.BITS, width, constant, sources.toArray(Node.NONE), fields.toArray(Node.NO_FIELDS), null);
     }

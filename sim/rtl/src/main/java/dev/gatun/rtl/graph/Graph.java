@@ -54,7 +54,9 @@ public final class Graph {
     }
 
     public Node slice(Node x, int from, int width) {
-        return from == 0 && width >= x.width ? x : new Bits(this).put(x, from, width, 0).node();
+        return from == 0 && width >= x.width
+                ? x
+                : new Bits(this).put(x, from, width, 0).node();
     }
 
     /** Extends the low {@code from} bits with the highest of them. */
@@ -85,7 +87,8 @@ public final class Graph {
         if (x.isConstant()) return constant(x.value ^ y.value);
         if (x == y) return zero;
         if (y.isConstant(0)) return x;
-        if (y.isConstant() && x.op == Op.XOR && x.operands[1].isConstant()) return xor(x.operands[0], xor(x.operands[1], y));
+        if (y.isConstant() && x.op == Op.XOR && x.operands[1].isConstant())
+            return xor(x.operands[0], xor(x.operands[1], y));
         return make(Op.XOR, Math.max(x.width, y.width), x, y);
     }
 
@@ -113,7 +116,8 @@ public final class Graph {
         if (isAfter(x, y)) return mul(y, x, width);
         if (x.isConstant()) return constant(x.value * y.value & mask(width));
         if (y.isConstant(0)) return zero;
-        if (y.isConstant() && Long.bitCount(y.value) == 1) return shiftLeft(x, constant(Long.numberOfTrailingZeros(y.value)), width);
+        if (y.isConstant() && Long.bitCount(y.value) == 1)
+            return shiftLeft(x, constant(Long.numberOfTrailingZeros(y.value)), width);
         return make(Op.MUL, Math.min(width, x.width + y.width), x, y);
     }
 
@@ -126,13 +130,19 @@ public final class Graph {
     public Node div(Node x, Node y) {
         if (y.isConstant(0)) return zero;
         if (x.isConstant() && y.isConstant()) return constant(Long.divideUnsigned(x.value, y.value));
-        if (y.isConstant() && Long.bitCount(y.value) == 1) return slice(x, Long.numberOfTrailingZeros(y.value), Long.SIZE);
+        if (y.isConstant() && Long.bitCount(y.value) == 1)
+            return slice(x, Long.numberOfTrailingZeros(y.value), Long.SIZE);
         return make(Op.DIV, x.width, x, y);
     }
 
     public Node shiftLeft(Node x, Node count, int width) {
-        if (count.isConstant()) return new Bits(this).put(x, 0, width - (int) count.value, (int) count.value).node();
-        return x.isConstant(0) ? zero : make(Op.SHIFT_LEFT, (int) Math.min(width, x.width + mask(count.width)), x, count);
+        if (count.isConstant())
+            return new Bits(this)
+                    .put(x, 0, width - (int) count.value, (int) count.value)
+                    .node();
+        return x.isConstant(0)
+                ? zero
+                : make(Op.SHIFT_LEFT, (int) Math.min(width, x.width + mask(count.width)), x, count);
     }
 
     public Node shiftRight(Node x, Node count) {
@@ -157,7 +167,8 @@ public final class Graph {
 
     public Node less(Node x, Node y) {
         if (x == y || y.isConstant(0)) return zero;
-        if (y.isConstant() && (x.isConstant() || y.width > x.width)) return Long.compareUnsigned(x.isConstant() ? x.value : 0, y.value) < 0 ? one : zero;
+        if (y.isConstant() && (x.isConstant() || y.width > x.width))
+            return Long.compareUnsigned(x.isConstant() ? x.value : 0, y.value) < 0 ? one : zero;
         return make(Op.LESS, 1, x, y);
     }
 
@@ -187,7 +198,8 @@ public final class Graph {
             any = or(any, conditions.get(k));
             width = Math.max(width, values.get(k).width);
         }
-        if (operands.size() <= 2) return operands.isEmpty() ? otherwise : mux(operands.get(0), operands.get(1), otherwise);
+        if (operands.size() <= 2)
+            return operands.isEmpty() ? otherwise : mux(operands.get(0), operands.get(1), otherwise);
         operands.addAll(List.of(not(any), otherwise));
         return make(Op.CASE, width, operands.toArray(Node.NONE));
     }
@@ -227,7 +239,8 @@ public final class Graph {
         int place = placeOf(made);
         Node older = known[place];
         if (older != null) return older;
-        if (nodes.size() == MAX_NODES) throw new DesignException("The design needs more than " + MAX_NODES + " operations, which is the limit");
+        if (nodes.size() == MAX_NODES)
+            throw new DesignException("The design needs more than " + MAX_NODES + " operations, which is the limit");
         known[place] = made;
         nodes.add(made);
         if (2 * nodes.size() > known.length) {

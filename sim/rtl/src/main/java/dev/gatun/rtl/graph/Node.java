@@ -103,7 +103,8 @@ public final class Node {
     int operationHash() {
         long hash = (op.name().hashCode() * 67L + width) * 0x9e3779b97f4a7c15L + value + Objects.hashCode(source);
         for (Node operand : operands) hash = hash * 0x9e3779b97f4a7c15L + operand.id;
-        for (Field field : fields) hash = hash * 0x9e3779b97f4a7c15L + (field.from() << 16 | field.width() << 8 | field.to());
+        for (Field field : fields)
+            hash = hash * 0x9e3779b97f4a7c15L + (field.from() << 16 | field.width() << 8 | field.to());
         return (int) (hash * 0x9e3779b97f4a7c15L >>> 32);
     }
 

@@ -22,7 +22,9 @@ public final class Words {
     }
 
     public Word slice(Word x, int from, int width) {
-        return from == 0 && width == x.width() ? x : new Word.Joiner(g).add(x, from, width).word();
+        return from == 0 && width == x.width()
+                ? x
+                : new Word.Joiner(g).add(x, from, width).word();
     }
 
     public Node bit(Word x, int index) {
@@ -52,7 +54,8 @@ public final class Words {
 
     /** The bits of one word where a mask has ones, and of another elsewhere. */
     public Word merge(Word mask, Word ifOne, Word ifZero) {
-        return Word.of(mask.width(), k -> g.xor(ifZero.limb(k), g.and(mask.limb(k), g.xor(ifOne.limb(k), ifZero.limb(k)))));
+        return Word.of(
+                mask.width(), k -> g.xor(ifZero.limb(k), g.and(mask.limb(k), g.xor(ifOne.limb(k), ifZero.limb(k)))));
     }
 
     public Node isSet(Word x) {
@@ -75,7 +78,8 @@ public final class Words {
         Node less = g.zero;
         for (int k = 0; k < x.limbs().size(); k++) {
             Node flip = g.constant(signed && k == x.limbs().size() - 1 ? 1L << (x.limbWidth(k) - 1) : 0);
-            less = g.or(g.less(g.xor(x.limb(k), flip), g.xor(y.limb(k), flip)), g.and(g.eq(x.limb(k), y.limb(k)), less));
+            less = g.or(
+                    g.less(g.xor(x.limb(k), flip), g.xor(y.limb(k), flip)), g.and(g.eq(x.limb(k), y.limb(k)), less));
         }
         return less;
     }
@@ -98,7 +102,11 @@ public final class Words {
             int row = k;
             if (y.limb(row).isConstant(0)) continue;
             product = add(product, Word.of(x.width(), at -> g.mul(limb(x, at - row), y.limb(row), x.limbWidth(at))));
-            product = add(product, Word.of(x.width(), at -> g.slice(g.mulHigh(limb(x, at - row - 1), y.limb(row)), 0, x.limbWidth(at))));
+            product = add(
+                    product,
+                    Word.of(
+                            x.width(),
+                            at -> g.slice(g.mulHigh(limb(x, at - row - 1), y.limb(row)), 0, x.limbWidth(at))));
         }
         return product;
     }
@@ -112,7 +120,8 @@ public final class Words {
             Word rest = of(g.sub(low(x), g.mul(quotient, low(y), width), width), x.width());
             return List.of(of(quotient, x.width()), mux(isSet(y), rest, none));
         }
-        // Long division. The remainder is below the divisor, so it needs only one bit more than that while it is shifted.
+        // Long division. The remainder is below the divisor, so it needs only one bit more than that while it is
+        // shifted.
         int restWidth = significantWidth(y) + 1;
         Word divisor = slice(y, 0, restWidth);
         Word rest = of(g.zero, restWidth);
@@ -124,7 +133,9 @@ public final class Words {
         }
         Word.Joiner quotient = new Word.Joiner(g);
         for (Node digit : digits.reversed()) quotient.add(digit, 0, 1);
-        return List.of(mux(isSet(y), slice(quotient.word(), 0, x.width()), none), mux(isSet(y), slice(rest, 0, x.width()), none));
+        return List.of(
+                mux(isSet(y), slice(quotient.word(), 0, x.width()), none),
+                mux(isSet(y), slice(rest, 0, x.width()), none));
     }
 
     /** The exponent is unsigned, and of any width. */
@@ -173,7 +184,10 @@ public final class Words {
         for (int k = countWidth(x) - 1; k >= 6; k--) {
             Word before = moved;
             int distance = direction << (k - 6);
-            moved = mux(bit(count, k), Word.of(x.width(), at -> g.slice(limb(before, at + distance), 0, x.limbWidth(at))), before);
+            moved = mux(
+                    bit(count, k),
+                    Word.of(x.width(), at -> g.slice(limb(before, at + distance), 0, x.limbWidth(at))),
+                    before);
         }
         return moved;
     }

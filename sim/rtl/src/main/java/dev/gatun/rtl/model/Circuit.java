@@ -18,8 +18,10 @@ import java.util.TreeMap;
  * $read}. Where tri-state drivers share a net, each gets one of its own, and the shared one is their OR.
  */
 final class Circuit {
-    private static final Set<String> IGNORED = Set.of("$scopeinfo", "$cover", "$live", "$fair", "$specify2", "$specify3", "$specrule", "$input_port");
-    private static final Set<String> FLIP_FLOPS = Set.of("$dff", "$dffe", "$adff", "$adffe", "$sdff", "$sdffe", "$sdffce", "$aldff", "$aldffe", "$dffsr", "$dffsre");
+    private static final Set<String> IGNORED =
+            Set.of("$scopeinfo", "$cover", "$live", "$fair", "$specify2", "$specify3", "$specrule", "$input_port");
+    private static final Set<String> FLIP_FLOPS = Set.of(
+            "$dff", "$dffe", "$adff", "$adffe", "$sdff", "$sdffe", "$sdffce", "$aldff", "$aldffe", "$dffsr", "$dffsre");
     private static final Set<String> LATCHES = Set.of("$dlatch", "$adlatch", "$dlatchsr", "$sr");
     private static final Set<String> EFFECTS = Set.of("$print", "$check", "$assert", "$assume");
 
@@ -71,7 +73,8 @@ final class Circuit {
         } else if (type.startsWith("$mem")) {
             throw cell.refusal("cannot be simulated. Run Yosys's memory_collect before write_json.");
         } else if (type.startsWith("$")) {
-            throw cell.refusal("cannot be simulated. It is for formal verification, or comes from a pass such as alumacc or fsm.");
+            throw cell.refusal(
+                    "cannot be simulated. It is for formal verification, or comes from a pass such as alumacc or fsm.");
         } else {
             throw cell.refusal("is an instance of a module that has no body. Add that module's source.");
         }
@@ -85,8 +88,14 @@ final class Circuit {
             if (cell.flag("RD_CLK_ENABLE", port)) {
                 drive(data);
             } else {
-                Map<String, int[]> connections = Map.of("A", cell.part("RD_ADDR", port, cell.number("ABITS")), "Y", data);
-                logic.add(new Cell(cell.name(), "$read", cell.place(), Map.of("MEMORY", Integer.toBinaryString(memories.size())), connections));
+                Map<String, int[]> connections =
+                        Map.of("A", cell.part("RD_ADDR", port, cell.number("ABITS")), "Y", data);
+                logic.add(new Cell(
+                        cell.name(),
+                        "$read",
+                        cell.place(),
+                        Map.of("MEMORY", Integer.toBinaryString(memories.size())),
+                        connections));
             }
         }
         memories.add(cell);
@@ -110,7 +119,9 @@ final class Circuit {
                     if (!isShared(bits[k])) continue;
                     anyDriver.put(bits[k], cell);
                     Cell other = canFloat(cell, k, floating) ? null : firm.put(bits[k], cell);
-                    if (other != null) throw conflict(names.of(bits[k], cell), cell, other.place().isEmpty() ? other.name() : other.place());
+                    if (other != null)
+                        throw conflict(
+                                names.of(bits[k], cell), cell, other.place().isEmpty() ? other.name() : other.place());
                 }
                 int[] own = apart(bits, parts);
                 return Arrays.equals(own, bits) ? cell : cell.with(cell.has("Q") ? "Q" : "Y", own);
@@ -124,14 +135,15 @@ final class Circuit {
             inputs.computeIfPresent(port.name(), (_, bits) -> apart(bits, parts));
         }
         parts.forEach((net, own) -> {
-            Map<String, int[]> connections = Map.of("A", own.stream().mapToInt(bit -> bit).toArray(), "Y", new int[] {net});
+            Map<String, int[]> connections =
+                    Map.of("A", own.stream().mapToInt(bit -> bit).toArray(), "Y", new int[] {net});
             logic.add(new Cell("$resolve" + net, "$reduce_or", "", Map.of(), connections));
         });
     }
 
     private static DesignException conflict(String name, Cell driver, String other) {
-        return new DesignException((driver.place().isEmpty() ? "" : driver.place() + ": ") + name + " is also driven from " + other
-                + ". Give it one driver, or let the others be z.");
+        return new DesignException((driver.place().isEmpty() ? "" : driver.place() + ": ") + name
+                + " is also driven from " + other + ". Give it one driver, or let the others be z.");
     }
 
     /** The nets that can be z, through any number of multiplexers. */

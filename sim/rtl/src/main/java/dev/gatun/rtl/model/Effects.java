@@ -6,7 +6,6 @@ import dev.gatun.rtl.graph.Slot;
 import dev.gatun.rtl.graph.Word;
 import dev.gatun.rtl.graph.Words;
 import dev.gatun.rtl.netlist.Cell;
-import dev.gatun.rtl.netlist.Netlist;
 import dev.gatun.rtl.run.Effect;
 import dev.gatun.rtl.run.Format;
 import java.util.ArrayList;
@@ -36,7 +35,8 @@ final class Effects {
         this.triggers = triggers;
         List<Cell> ordered = new ArrayList<>(cells);
         // Within a block, Yosys counts the priority down.
-        ordered.sort(Comparator.comparingLong((Cell cell) -> cell.text("PRIORITY").isEmpty() ? 0 : -(long) cell.number("PRIORITY"))
+        ordered.sort(Comparator.comparingLong(
+                        (Cell cell) -> cell.text("PRIORITY").isEmpty() ? 0 : -(long) cell.number("PRIORITY"))
                 .thenComparing(cell -> cell.place().replaceFirst(":[0-9]+$", ""))
                 .thenComparingInt(cell -> cell.place().length())
                 .thenComparing(Cell::place));
@@ -66,19 +66,22 @@ final class Effects {
         assignments.add(new Update.Assign(flag, g.one));
         assignments.add(new Update.Assign(model.effectFlag, g.one));
         String name = cell.name().contains("$") ? "" : Names.path(cell);
-        model.effects.add(() -> new Effect(asserts, name, cell.place(), format, flag.offset(), bits.length, Model.offsets(kept)));
+        model.effects.add(
+                () -> new Effect(asserts, name, cell.place(), format, flag.offset(), bits.length, Model.offsets(kept)));
 
         if (cell.flag("TRG_ENABLE")) {
             int[] edges = cell.bits("TRG");
             Node fires = edges.length == 0 ? triggers.start() : g.zero;
-            for (int k = 0; k < edges.length; k++) fires = g.or(fires, triggers.edge(nets.bit(edges[k]), cell.flag("TRG_POLARITY", k)));
+            for (int k = 0; k < edges.length; k++)
+                fires = g.or(fires, triggers.edge(nets.bit(edges[k]), cell.flag("TRG_POLARITY", k)));
             updates.add(new Update.Guarded(List.of(fires, happens), assignments));
             return;
         }
         model.watched.add(happens);
         model.watched.addAll(arguments.limbs());
         Slot happened = model.commonSlots(1).getFirst();
-        Node isNew = g.or(g.not(g.state(happened)), asserts ? g.zero : g.not(w.eq(arguments, model.read(kept, bits.length))));
+        Node isNew = g.or(
+                g.not(g.state(happened)), asserts ? g.zero : g.not(w.eq(arguments, model.read(kept, bits.length))));
         unclocked.add(settled -> {
             model.detection.add(new Update.Guarded(List.of(settled, happens, isNew), assignments));
             model.detection.add(new Update.Guarded(List.of(settled), List.of(new Update.Assign(happened, happens))));

@@ -29,7 +29,8 @@ final class Gates {
             Map.entry("DLATCHSR3", "EN SET CLR"),
             Map.entry("SR2", "SET CLR"));
 
-    private static final Map<String, String> PINS = Map.of("CLK", "C", "EN", "E", "ARST", "R", "SRST", "R", "ALOAD", "L", "SET", "S", "CLR", "R");
+    private static final Map<String, String> PINS =
+            Map.of("CLK", "C", "EN", "E", "ARST", "R", "SRST", "R", "ALOAD", "L", "SET", "S", "CLR", "R");
 
     private Gates() {}
 
@@ -37,16 +38,20 @@ final class Gates {
     static Cell widened(Cell cell) {
         if (!cell.type().startsWith("$_")) return cell;
         Matcher name = NAME.matcher(cell.type());
-        String letters = name.matches() ? LETTERS.get(name.group(1) + name.group(2).length()) : null;
+        String letters =
+                name.matches() ? LETTERS.get(name.group(1) + name.group(2).length()) : null;
         if (letters == null) return cell;
         Map<String, String> parameters = new HashMap<>();
         Map<String, int[]> connections = new HashMap<>(cell.connections());
         String[] ports = letters.split(" ", -1);
         for (int k = 0; k < ports.length; k++) {
             char letter = name.group(2).charAt(k);
-            parameters.put(ports[k].equals("V") ? ports[k - 1] + "_VALUE" : ports[k] + "_POLARITY", letter == 'P' || letter == '1' ? "1" : "0");
+            parameters.put(
+                    ports[k].equals("V") ? ports[k - 1] + "_VALUE" : ports[k] + "_POLARITY",
+                    letter == 'P' || letter == '1' ? "1" : "0");
             if (!ports[k].equals("V")) connections.put(ports[k], cell.bits(PINS.getOrDefault(ports[k], "")));
         }
-        return new Cell(cell.name(), "$" + name.group(1).toLowerCase(Locale.ROOT), cell.place(), parameters, connections);
+        return new Cell(
+                cell.name(), "$" + name.group(1).toLowerCase(Locale.ROOT), cell.place(), parameters, connections);
     }
 }

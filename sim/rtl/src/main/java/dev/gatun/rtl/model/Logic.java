@@ -6,7 +6,6 @@ import dev.gatun.rtl.graph.Word;
 import dev.gatun.rtl.graph.Words;
 import dev.gatun.rtl.netlist.Cell;
 import dev.gatun.rtl.netlist.Netlist;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BinaryOperator;
@@ -20,11 +19,67 @@ final class Logic {
     private static final int MAX_POWER_BITS = 2048;
 
     private static final Set<String> TYPES = Set.of(
-            "$not", "$pos", "$buf", "$neg", "$and", "$or", "$xor", "$xnor", "$add", "$sub", "$mul", "$div", "$mod", "$divfloor", "$modfloor",
-            "$pow", "$shl", "$sshl", "$shr", "$sshr", "$shift", "$shiftx", "$lt", "$le", "$gt", "$ge", "$eq", "$ne", "$eqx", "$nex",
-            "$reduce_and", "$reduce_or", "$reduce_bool", "$reduce_xor", "$reduce_xnor", "$logic_not", "$logic_and", "$logic_or", "$mux",
-            "$pmux", "$bmux", "$demux", "$bwmux", "$bweqx", "$tribuf", "$slice", "$concat", "$lut", "$_BUF_", "$_NOT_", "$_AND_", "$_NAND_",
-            "$_OR_", "$_NOR_", "$_XOR_", "$_XNOR_", "$_ANDNOT_", "$_ORNOT_", "$_MUX_", "$_NMUX_", "$_TBUF_");
+            "$not",
+            "$pos",
+            "$buf",
+            "$neg",
+            "$and",
+            "$or",
+            "$xor",
+            "$xnor",
+            "$add",
+            "$sub",
+            "$mul",
+            "$div",
+            "$mod",
+            "$divfloor",
+            "$modfloor",
+            "$pow",
+            "$shl",
+            "$sshl",
+            "$shr",
+            "$sshr",
+            "$shift",
+            "$shiftx",
+            "$lt",
+            "$le",
+            "$gt",
+            "$ge",
+            "$eq",
+            "$ne",
+            "$eqx",
+            "$nex",
+            "$reduce_and",
+            "$reduce_or",
+            "$reduce_bool",
+            "$reduce_xor",
+            "$reduce_xnor",
+            "$logic_not",
+            "$logic_and",
+            "$logic_or",
+            "$mux",
+            "$pmux",
+            "$bmux",
+            "$demux",
+            "$bwmux",
+            "$bweqx",
+            "$tribuf",
+            "$slice",
+            "$concat",
+            "$lut",
+            "$_BUF_",
+            "$_NOT_",
+            "$_AND_",
+            "$_NAND_",
+            "$_OR_",
+            "$_NOR_",
+            "$_XOR_",
+            "$_XNOR_",
+            "$_ANDNOT_",
+            "$_ORNOT_",
+            "$_MUX_",
+            "$_NMUX_",
+            "$_TBUF_");
 
     private final Graph g;
     private final Words w;
@@ -79,9 +134,15 @@ final class Logic {
             case "$lut" -> selections.indexed(cell.constant("LUT", 0, (int) arms(cell, "A")), cell.bits("A"), 1);
             case "$demux" -> demux(cell);
             case "$bwmux" -> w.merge(operand(cell, "S", width), operand(cell, "B", width), operand(cell, "A", width));
-            case "$tribuf", "$_TBUF_" -> w.mux(nets.bit(cell.bit(cell.has("E") ? "E" : "EN")), operand(cell, "A", width), w.of(g.zero, width));
-            case "$slice" -> w.slice(whole(cell, "A"), Math.clamp(cell.number("OFFSET"), 0, cell.bits("A").length), width);
-            case "$concat" -> new Word.Joiner(g).add(whole(cell, "A"), 0, cell.bits("A").length).add(whole(cell, "B"), 0, width).word();
+            case "$tribuf", "$_TBUF_" ->
+                w.mux(nets.bit(cell.bit(cell.has("E") ? "E" : "EN")), operand(cell, "A", width), w.of(g.zero, width));
+            case "$slice" ->
+                w.slice(whole(cell, "A"), Math.clamp(cell.number("OFFSET"), 0, cell.bits("A").length), width);
+            case "$concat" ->
+                new Word.Joiner(g)
+                        .add(whole(cell, "A"), 0, cell.bits("A").length)
+                        .add(whole(cell, "B"), 0, width)
+                        .word();
             default -> w.of(condition(cell), 1);
         };
     }
@@ -154,7 +215,8 @@ final class Logic {
         int full = Math.max(limited(cell, width, MAX_POWER_BITS), cell.bits("A").length);
         Word base = nets.word(Nets.resized(cell.bits("A"), full, cell.flag("A_SIGNED")));
         Word exponent = whole(cell, "B");
-        Node unit = g.or(w.eq(base, w.of(g.one, full)), cell.flag("A_SIGNED") ? w.eq(base, w.repeated(g.one, full)) : g.zero);
+        Node unit = g.or(
+                w.eq(base, w.of(g.one, full)), cell.flag("A_SIGNED") ? w.eq(base, w.repeated(g.one, full)) : g.zero);
         Node vanishes = cell.flag("B_SIGNED") ? g.and(w.sign(exponent), g.not(unit)) : g.zero;
         return w.mux(vanishes, w.of(g.zero, width), w.power(w.slice(base, 0, width), exponent));
     }
@@ -172,7 +234,9 @@ final class Logic {
             }
             default -> {
                 Word right = w.slice(w.shiftRight(x, count), 0, width);
-                yield cell.flag("B_SIGNED") ? w.mux(w.sign(count), w.shiftLeft(w.slice(x, 0, width), w.negate(count)), right) : right;
+                yield cell.flag("B_SIGNED")
+                        ? w.mux(w.sign(count), w.shiftLeft(w.slice(x, 0, width), w.negate(count)), right)
+                        : right;
             }
         };
     }
@@ -182,7 +246,8 @@ final class Logic {
         Node index = w.low(whole(cell, "S"));
         Word.Joiner joiner = new Word.Joiner(g);
         int arms = cell.bits("Y", arms(cell, "S") * x.width()).length / x.width();
-        for (int k = 0; k < arms; k++) joiner.add(w.mux(g.eq(index, g.constant(k)), x, w.of(g.zero, x.width())), 0, x.width());
+        for (int k = 0; k < arms; k++)
+            joiner.add(w.mux(g.eq(index, g.constant(k)), x, w.of(g.zero, x.width())), 0, x.width());
         return joiner.word();
     }
 

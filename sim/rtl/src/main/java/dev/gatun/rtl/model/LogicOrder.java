@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * In a cycle that remains, a depth-first search <em>cuts</em> the cell that it meets again: its readers take a stored value.
  */
 final class LogicOrder {
-    private static final Set<String> BITWISE = Set.of("$not", "$pos", "$buf", "$and", "$or", "$xor", "$xnor", "$mux", "$pmux", "$bwmux", "$tribuf");
+    private static final Set<String> BITWISE =
+            Set.of("$not", "$pos", "$buf", "$and", "$or", "$xor", "$xnor", "$mux", "$pmux", "$bwmux", "$tribuf");
 
     private final List<Cell> cells;
 
@@ -129,7 +130,13 @@ final class LogicOrder {
             for (int cell : reads[k]) readers[cell][--counts[cell]] = k;
         }
         int[] components = new int[reads.length];
-        search(readers, IntStream.range(0, order.length).map(k -> order[order.length - 1 - k]).toArray(), new BitSet(), components);
+        search(
+                readers,
+                IntStream.range(0, order.length)
+                        .map(k -> order[order.length - 1 - k])
+                        .toArray(),
+                new BitSet(),
+                components);
         BitSet withCycles = new BitSet();
         cuts.stream().forEach(cell -> withCycles.set(components[cell]));
         BitSet cyclic = new BitSet();
@@ -144,7 +151,11 @@ final class LogicOrder {
             if (port.equals("EN") || (port.equals("S") && !cell.type().equals("$bwmux"))) {
                 connections.put(port, bits);
             } else if (port.equals("B") && cell.type().equals("$pmux")) {
-                connections.put(port, IntStream.range(0, bits.length / width).map(arm -> bits[arm * width + index]).toArray());
+                connections.put(
+                        port,
+                        IntStream.range(0, bits.length / width)
+                                .map(arm -> bits[arm * width + index])
+                                .toArray());
             } else {
                 int beyond = Logic.isSigned(cell) && bits.length > 0 ? bits[bits.length - 1] : 0;
                 connections.put(port, new int[] {index < bits.length ? bits[index] : beyond});

@@ -43,7 +43,8 @@ public final class Lowering {
         Effects effects = new Effects(lowering.model, lowering.nets, lowering.triggers, lowering.circuit.effects);
         effects.finish(lowering.triggers.finish());
         for (Netlist.Terminal port : netlist.ports()) lowering.observe(port.name(), port.bits());
-        for (Netlist.Wire wire : allWires ? netlist.wires() : List.<Netlist.Wire>of()) lowering.observe(wire.name(), wire.bits());
+        for (Netlist.Wire wire : allWires ? netlist.wires() : List.<Netlist.Wire>of())
+            lowering.observe(wire.name(), wire.bits());
         return lowering.model;
     }
 
@@ -55,13 +56,23 @@ public final class Lowering {
             house(bits, slots);
             model.inputs.addAll(slots);
             if (bits.length == 1) model.inputBits.put(port.name(), slots.getFirst());
-            model.elements.add(() -> new Element(Element.Kind.INPUT, port.name(), "", bits.length, 1, 0, Model.offsets(slots), new BitSet(), new BitSet()));
+            model.elements.add(() -> new Element(
+                    Element.Kind.INPUT,
+                    port.name(),
+                    "",
+                    bits.length,
+                    1,
+                    0,
+                    Model.offsets(slots),
+                    new BitSet(),
+                    new BitSet()));
         }
         for (Cell cell : circuit.flipFlops) addFlipFlop(cell, () -> nets.word(cell.bits("D", cell.bits("Q").length)));
         for (Cell cell : circuit.memories) {
             MemoryCell memory = new MemoryCell(model, nets, cell);
             memories.add(memory);
-            memory.clockedReads(names).forEach((port, register) -> addFlipFlop(register, () -> memory.clockedData(port)));
+            memory.clockedReads(names)
+                    .forEach((port, register) -> addFlipFlop(register, () -> memory.clockedData(port)));
             later.add(() -> memory.addWrites(triggers));
         }
     }
@@ -89,7 +100,11 @@ public final class Lowering {
         int cutCount = 0;
         for (int k = 0; k < order.size(); k++) {
             Cell cell = order.cell(k);
-            Word value = Circuit.isLatch(cell) ? latch(cell) : cell.type().equals("$read") ? memories.get(cell.number("MEMORY")).read(cell.bits("A")) : logic.output(cell);
+            Word value = Circuit.isLatch(cell)
+                    ? latch(cell)
+                    : cell.type().equals("$read")
+                            ? memories.get(cell.number("MEMORY")).read(cell.bits("A"))
+                            : logic.output(cell);
             if (order.isCut(k)) triggers.cut(cuts.get(cutCount++), value);
             else nets.define(Circuit.output(cell), value);
         }
@@ -118,10 +133,13 @@ public final class Lowering {
     }
 
     private void observe(String name, int[] all) {
-        int[] bits = Arrays.stream(all).filter(bit -> bit >= Netlist.FIRST_NET && !housed.get(bit)).toArray();
+        int[] bits = Arrays.stream(all)
+                .filter(bit -> bit >= Netlist.FIRST_NET && !housed.get(bit))
+                .toArray();
         if (bits.length == 0) return;
         List<Slot> slots = Model.slots(bits.length, 1);
         addHome(bits, slots, false);
-        model.observation.add(new Model.Block(name, List.copyOf(Model.assign(slots, nets.word(bits))), List.of(), false));
+        model.observation.add(
+                new Model.Block(name, List.copyOf(Model.assign(slots, nets.word(bits))), List.of(), false));
     }
 }

@@ -1,6 +1,5 @@
 package dev.gatun.rtl.model;
 
-import java.util.TreeMap;
 import dev.gatun.lanes.LaneProgram;
 import dev.gatun.rtl.graph.Graph;
 import dev.gatun.rtl.graph.Node;
@@ -17,6 +16,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * A {@code $mem_v2}, as an array for each limb. Each has one more element, which stays 0 and is what a read out of range gives. A
@@ -58,7 +58,16 @@ final class MemoryCell {
             if (bit == '1') ones.set(k);
         }
         String name = Names.path(cell);
-        model.elements.add(() -> new Element(Element.Kind.MEMORY, name, cell.place(), width, size, cell.number("OFFSET"), Model.offsets(arrays), known, ones));
+        model.elements.add(() -> new Element(
+                Element.Kind.MEMORY,
+                name,
+                cell.place(),
+                width,
+                size,
+                cell.number("OFFSET"),
+                Model.offsets(arrays),
+                known,
+                ones));
     }
 
     Word read(int[] address) {
@@ -72,11 +81,14 @@ final class MemoryCell {
         Map<Integer, Cell> reads = new TreeMap<>();
         for (int port = 0; port < cell.bits("RD_EN").length; port++) {
             if (!cell.flag("RD_CLK_ENABLE", port)) continue;
-            Map<String, String> parameters = new HashMap<>(Map.of("EN_POLARITY", "1", "ARST_POLARITY", "1", "SRST_POLARITY", "1"));
+            Map<String, String> parameters =
+                    new HashMap<>(Map.of("EN_POLARITY", "1", "ARST_POLARITY", "1", "SRST_POLARITY", "1"));
             parameters.put("CLK_POLARITY", cell.flag("RD_CLK_POLARITY", port) ? "1" : "0");
             Map<String, int[]> connections = new HashMap<>(Map.of("Q", cell.part("RD_DATA", port, width)));
-            for (String pin : List.of("CLK", "EN", "ARST", "SRST")) connections.put(pin, cell.part("RD_" + pin, port, 1));
-            for (String reset : List.of("ARST_VALUE", "SRST_VALUE")) parameters.put(reset, portsPart("RD_" + reset, port));
+            for (String pin : List.of("CLK", "EN", "ARST", "SRST"))
+                connections.put(pin, cell.part("RD_" + pin, port, 1));
+            for (String reset : List.of("ARST_VALUE", "SRST_VALUE"))
+                parameters.put(reset, portsPart("RD_" + reset, port));
             names.initialise(cell.part("RD_DATA", port, width), portsPart("RD_INIT_VALUE", port));
             String type = cell.flag("RD_CE_OVER_SRST", port) ? "$sdffce" : "$sdffe";
             reads.put(port, new Cell(cell.name() + "$read" + port, type, cell.place(), parameters, connections));
@@ -92,7 +104,13 @@ final class MemoryCell {
         for (int writer = 0; writer < writers; writer++) {
             if (!cell.flag("RD_TRANSPARENCY_MASK", port * writers + writer)) continue;
             Node same = w.eq(nets.word(address), nets.word(cell.part("WR_ADDR", writer, addressBits)));
-            data = w.mux(same, w.merge(nets.word(cell.part("WR_EN", writer, width)), nets.word(cell.part("WR_DATA", writer, width)), data), data);
+            data = w.mux(
+                    same,
+                    w.merge(
+                            nets.word(cell.part("WR_EN", writer, width)),
+                            nets.word(cell.part("WR_DATA", writer, width)),
+                            data),
+                    data);
         }
         return data;
     }
@@ -102,20 +120,29 @@ final class MemoryCell {
         List<Update> updates = new ArrayList<>();
         List<Model.Write> writes = new ArrayList<>();
         for (int port = 0; port < cell.bits("WR_CLK").length; port++) {
-            if (!cell.flag("WR_CLK_ENABLE", port)) throw cell.refusal("is written without a clock. Write the memory in a block that has one.");
+            if (!cell.flag("WR_CLK_ENABLE", port))
+                throw cell.refusal("is written without a clock. Write the memory in a block that has one.");
             int[] enables = cell.part("WR_EN", port, width);
             Node any = g.zero;
             for (int bit : Arrays.stream(enables).distinct().toArray()) any = g.or(any, nets.bit(bit));
-            List<Node> conditions = new ArrayList<>(List.of(triggers.edge(nets.bit(cell.bits("WR_CLK")[port]), cell.flag("WR_CLK_POLARITY", port))));
+            List<Node> conditions = new ArrayList<>(
+                    List.of(triggers.edge(nets.bit(cell.bits("WR_CLK")[port]), cell.flag("WR_CLK_POLARITY", port))));
             addFactors(any, conditions);
             int[] address = cell.part("WR_ADDR", port, addressBits);
-            Node index = index(Word.of(address.length, k -> given(conditions, nets.word(address).limb(k))));
+            Node index = index(Word.of(
+                    address.length, k -> given(conditions, nets.word(address).limb(k))));
             conditions.add(isInRange(index));
 
             boolean whole = Arrays.stream(enables).allMatch(bit -> bit == enables[0] && bit != Netlist.X);
-            Model.Write write = new Model.Write(new Slot(1, 1), new Slot(indexBits(), 1), arrays, Model.slots(width, 1), whole ? List.of() : Model.slots(width, 1));
+            Model.Write write = new Model.Write(
+                    new Slot(1, 1),
+                    new Slot(indexBits(), 1),
+                    arrays,
+                    Model.slots(width, 1),
+                    whole ? List.of() : Model.slots(width, 1));
             Word data = nets.word(cell.part("WR_DATA", port, width));
-            List<Update.Assign> assignments = Model.assign(write.data(), Word.of(width, k -> given(conditions, data.limb(k))));
+            List<Update.Assign> assignments =
+                    Model.assign(write.data(), Word.of(width, k -> given(conditions, data.limb(k))));
             assignments.addAll(Model.assign(write.masks(), nets.word(enables)));
             assignments.add(new Update.Assign(write.index(), g.slice(index, 0, indexBits())));
             assignments.add(new Update.Assign(write.flag(), g.one));
@@ -128,7 +155,9 @@ final class MemoryCell {
     /** Yosys writes an enable as multiplexers with the conditions of the source's {@code if} statements, and 0 in the other arms. */
     private void addFactors(Node enable, List<Node> conditions) {
         Node rest = enable;
-        while (rest.op() == Op.MUX && conditions.size() < MAX_CONDITIONS && (rest.operand(1).isConstant(0) || rest.operand(2).isConstant(0))) {
+        while (rest.op() == Op.MUX
+                && conditions.size() < MAX_CONDITIONS
+                && (rest.operand(1).isConstant(0) || rest.operand(2).isConstant(0))) {
             boolean positive = rest.operand(2).isConstant(0);
             conditions.add(positive ? rest.operand(0) : g.not(rest.operand(0)));
             rest = rest.operand(positive ? 1 : 2);
@@ -157,7 +186,8 @@ final class MemoryCell {
         Node low = w.low(w.slice(address, 0, Integer.SIZE));
         Node tooHigh = w.isSet(w.slice(address, Integer.SIZE, Math.max(0, addressBits - Integer.SIZE)));
         int bits = first < 0 ? Math.clamp(addressBits, 1, Integer.SIZE) : Integer.SIZE;
-        return g.mux(first < 0 ? g.zero : tooHigh, g.constant(size), g.sub(low, g.constant(first & Graph.mask(bits)), bits));
+        return g.mux(
+                first < 0 ? g.zero : tooHigh, g.constant(size), g.sub(low, g.constant(first & Graph.mask(bits)), bits));
     }
 
     private Node isInRange(Node index) {
@@ -170,6 +200,7 @@ final class MemoryCell {
 
     private String portsPart(String parameter, int port) {
         String bits = cell.text(parameter);
-        return bits.substring(Math.max(0, bits.length() - (port + 1) * width), Math.max(0, bits.length() - port * width));
+        return bits.substring(
+                Math.max(0, bits.length() - (port + 1) * width), Math.max(0, bits.length() - port * width));
     }
 }

@@ -1,7 +1,5 @@
 package dev.gatun.rtl.model;
 
-import java.util.Set;
-import java.util.HashSet;
 import dev.gatun.rtl.graph.Graph;
 import dev.gatun.rtl.graph.Node;
 import dev.gatun.rtl.graph.Slot;
@@ -10,9 +8,11 @@ import dev.gatun.rtl.run.Control;
 import dev.gatun.rtl.run.Effect;
 import dev.gatun.rtl.run.Element;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

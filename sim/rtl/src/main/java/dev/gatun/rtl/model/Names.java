@@ -50,7 +50,8 @@ final class Names {
             given.set(k, bits[k] >= 0 && known.get(bits[k]));
             initial.set(k, bits[k] >= 0 && ones.get(bits[k]));
         }
-        return () -> new Element(kind, of(bits[0], cell), cell.place(), bits.length, 1, 0, Model.offsets(slots), given, initial);
+        return () -> new Element(
+                kind, of(bits[0], cell), cell.place(), bits.length, 1, 0, Model.offsets(slots), given, initial);
     }
 
     /** Gives nets an initial value, from a string of bits. */

@@ -24,7 +24,8 @@ final class Nets {
     static int[] resized(int[] bits, int width, boolean signed) {
         if (bits.length == width) return bits;
         int[] resized = Arrays.copyOf(bits, width);
-        if (signed && bits.length > 0 && width > bits.length) Arrays.fill(resized, bits.length, width, bits[bits.length - 1]);
+        if (signed && bits.length > 0 && width > bits.length)
+            Arrays.fill(resized, bits.length, width, bits[bits.length - 1]);
         return resized;
     }
 

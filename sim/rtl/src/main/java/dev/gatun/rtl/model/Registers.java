@@ -33,7 +33,8 @@ final class Registers {
     Word latch(Cell cell, Word stored) {
         int width = stored.width();
         Word value = cell.has("D") ? w.mux(active(cell, "EN"), nets.word(cell.bits("D", width)), stored) : stored;
-        return setAndCleared(cell, w.mux(active(cell, "ARST"), nets.word(cell.constant("ARST_VALUE", 0, width)), value));
+        return setAndCleared(
+                cell, w.mux(active(cell, "ARST"), nets.word(cell.constant("ARST_VALUE", 0, width)), value));
     }
 
     void flipFlop(Cell cell, List<Slot> slots, Word data) {
@@ -41,13 +42,22 @@ final class Registers {
         List<Update> updates = new ArrayList<>();
         if (cell.has("SET")) {
             triggers.level(g.not(w.eq(setAndCleared(cell, held), held)));
-            updates.addAll(Model.assign(slots, setAndCleared(cell, Word.of(data.width(), k -> next(cell, held, data, k * Long.SIZE, data.limbWidth(k))))));
+            updates.addAll(Model.assign(
+                    slots,
+                    setAndCleared(
+                            cell,
+                            Word.of(data.width(), k -> next(cell, held, data, k * Long.SIZE, data.limbWidth(k))))));
         } else {
             for (int k = 0; k < slots.size(); k++) {
                 int end = data.limbWidth(k);
                 for (int shift : pieces(data.limb(k)).reversed()) {
                     Node now = g.slice(held.limb(k), shift, end - shift);
-                    updates.add(new Update.Assign(slots.get(k), shift, end - shift, now, next(cell, held, data, k * Long.SIZE + shift, end - shift)));
+                    updates.add(new Update.Assign(
+                            slots.get(k),
+                            shift,
+                            end - shift,
+                            now,
+                            next(cell, held, data, k * Long.SIZE + shift, end - shift)));
                     end = shift;
                 }
             }
@@ -60,8 +70,10 @@ final class Registers {
         List<Integer> starts = new ArrayList<>(List.of(0));
         boolean lastChose = false;
         for (int k = 0; data.op() == Op.BITS && k < data.arity(); k++) {
-            boolean chooses = data.operand(k).isChoice() && data.field(k).width() == data.operand(k).width();
-            if ((chooses || lastChose) && data.field(k).to() > 0) starts.add(data.field(k).to());
+            boolean chooses = data.operand(k).isChoice()
+                    && data.field(k).width() == data.operand(k).width();
+            if ((chooses || lastChose) && data.field(k).to() > 0)
+                starts.add(data.field(k).to());
             lastChose = chooses;
         }
         return starts.size() <= MAX_PIECES ? starts : List.of(0);
@@ -74,9 +86,14 @@ final class Registers {
         Node reset = active(cell, "SRST");
         Node resetValue = w.low(nets.word(cell.constant("SRST_VALUE", from, width)));
         Node value = w.low(w.slice(data, from, width));
-        value = cell.type().equals("$sdffce") ? g.mux(enabled, g.mux(reset, resetValue, value), now) : g.mux(reset, resetValue, g.mux(enabled, value, now));
+        value = cell.type().equals("$sdffce")
+                ? g.mux(enabled, g.mux(reset, resetValue, value), now)
+                : g.mux(reset, resetValue, g.mux(enabled, value, now));
         Node forcing = g.or(active(cell, "ARST"), active(cell, "ALOAD"));
-        Node forced = w.low(cell.has("AD") ? w.slice(nets.word(cell.bits("AD")), from, width) : nets.word(cell.constant("ARST_VALUE", from, width)));
+        Node forced = w.low(
+                cell.has("AD")
+                        ? w.slice(nets.word(cell.bits("AD")), from, width)
+                        : nets.word(cell.constant("ARST_VALUE", from, width)));
         Node edge = triggers.edge(nets.bit(cell.bit("CLK")), cell.flag("CLK_POLARITY"));
         return g.mux(edge, g.mux(forcing, forced, value), g.mux(triggers.activation(forcing), forced, now));
     }
@@ -85,7 +102,10 @@ final class Registers {
         if (!cell.has("SET")) return value;
         Word set = nets.word(cell.bits("SET", value.width()));
         Word clear = nets.word(cell.bits("CLR", value.width()));
-        return w.each(w.each(value, cell.flag("SET_POLARITY") ? set : w.not(set), g::or), cell.flag("CLR_POLARITY") ? w.not(clear) : clear, g::and);
+        return w.each(
+                w.each(value, cell.flag("SET_POLARITY") ? set : w.not(set), g::or),
+                cell.flag("CLR_POLARITY") ? w.not(clear) : clear,
+                g::and);
     }
 
     /** A port that the cell lacks is never active. */

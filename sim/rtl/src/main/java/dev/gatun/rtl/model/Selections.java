@@ -30,18 +30,24 @@ final class Selections {
         /** Returns false unless the select is a comparison of the subject with new constants. */
         boolean add(int select, int arm, boolean mayBeSeveral) {
             Cell cell = order.driver(select);
-            if (cell == null || !cell.has("A") || !cell.has("Y") || cell.bits("Y")[0] != select || cell.flag("A_SIGNED")) return false;
+            if (cell == null
+                    || !cell.has("A")
+                    || !cell.has("Y")
+                    || cell.bits("Y")[0] != select
+                    || cell.flag("A_SIGNED")) return false;
             return switch (cell.type()) {
                 case "$logic_not" -> add(cell.bits("A"), new int[0], arm);
                 case "$eq" -> add(cell.bits("A"), cell.bits("B"), arm);
-                case "$reduce_or", "$reduce_bool" -> mayBeSeveral && Arrays.stream(cell.bits("A")).allMatch(bit -> add(bit, arm, false));
+                case "$reduce_or", "$reduce_bool" ->
+                    mayBeSeveral && Arrays.stream(cell.bits("A")).allMatch(bit -> add(bit, arm, false));
                 default -> false;
             };
         }
 
         private boolean add(int[] compared, int[] constant, int arm) {
             if (subject == null) subject = compared;
-            if (!Arrays.equals(subject, compared) || compared.length >= Long.SIZE || constant.length > compared.length) return false;
+            if (!Arrays.equals(subject, compared) || compared.length >= Long.SIZE || constant.length > compared.length)
+                return false;
             long value = 0;
             for (int k = 0; k < constant.length; k++) {
                 if (constant[k] >= Netlist.FIRST_NET) return false;
@@ -86,12 +92,22 @@ final class Selections {
         return Word.of(width, limb -> {
             List<Node> values = arms.stream().map(arm -> arm.limb(limb)).toList();
             Node rest = fallback.limb(limb);
-            if (values.size() >= LEAST_TABLE_ARMS && subject.width() <= MAX_TABLE_BITS && rest.isConstant() && values.stream().allMatch(Node::isConstant)) {
+            if (values.size() >= LEAST_TABLE_ARMS
+                    && subject.width() <= MAX_TABLE_BITS
+                    && rest.isConstant()
+                    && values.stream().allMatch(Node::isConstant)) {
                 long[] table = new long[1 << subject.width()];
-                Arrays.setAll(table, k -> labels.arms.containsKey((long) k) ? values.get(labels.arms.getOrDefault((long) k, 0)).value() : rest.value());
+                Arrays.setAll(
+                        table,
+                        k -> labels.arms.containsKey((long) k)
+                                ? values.get(labels.arms.getOrDefault((long) k, 0))
+                                        .value()
+                                : rest.value());
                 return g.lookUp(table, subject);
             }
-            return values.size() <= MAX_LINEAR_ARMS ? g.oneOf(conditions, values, rest) : search(subject, List.copyOf(labels.arms.entrySet()), values, rest);
+            return values.size() <= MAX_LINEAR_ARMS
+                    ? g.oneOf(conditions, values, rest)
+                    : search(subject, List.copyOf(labels.arms.entrySet()), values, rest);
         });
     }
 
@@ -99,12 +115,20 @@ final class Selections {
     Word indexed(int[] parts, int[] index, int width) {
         Node at = w.low(nets.word(index));
         List<Word> level = new ArrayList<>();
-        for (int from = 0; from < parts.length; from += width) level.add(nets.word(Arrays.copyOfRange(parts, from, from + width)));
+        for (int from = 0; from < parts.length; from += width)
+            level.add(nets.word(Arrays.copyOfRange(parts, from, from + width)));
         if (level.size() >= LEAST_TABLE_ARMS && Arrays.stream(parts).allMatch(bit -> bit < Netlist.FIRST_NET)) {
-            return Word.of(width, limb -> g.lookUp(level.stream().mapToLong(part -> part.limb(limb).value()).toArray(), at));
+            return Word.of(
+                    width,
+                    limb -> g.lookUp(
+                            level.stream()
+                                    .mapToLong(part -> part.limb(limb).value())
+                                    .toArray(),
+                            at));
         }
         for (int bit = 0; bit < index.length; bit++) {
-            for (int k = 0; k < 1 << (index.length - 1 - bit); k++) level.set(k, w.mux(nets.bit(index[bit]), level.get(2 * k + 1), level.get(2 * k)));
+            for (int k = 0; k < 1 << (index.length - 1 - bit); k++)
+                level.set(k, w.mux(nets.bit(index[bit]), level.get(2 * k + 1), level.get(2 * k)));
         }
         return level.getFirst();
     }
@@ -112,7 +136,9 @@ final class Selections {
     private Node search(Node subject, List<Map.Entry<Long, Integer>> labels, List<Node> values, Node otherwise) {
         if (labels.size() <= 4) {
             return g.oneOf(
-                    labels.stream().map(label -> g.eq(subject, g.constant(label.getKey()))).toList(),
+                    labels.stream()
+                            .map(label -> g.eq(subject, g.constant(label.getKey())))
+                            .toList(),
                     labels.stream().map(label -> values.get(label.getValue())).toList(),
                     otherwise);
         }

@@ -58,7 +58,8 @@ final class Triggers {
 
     /** The slots stand for the value wherever it is read, so rounds go on until both agree. */
     void cut(List<Slot> slots, Word value) {
-        for (int k = 0; k < slots.size(); k++) unstable = g.or(unstable, g.not(g.eq(g.state(slots.get(k)), value.limb(k))));
+        for (int k = 0; k < slots.size(); k++)
+            unstable = g.or(unstable, g.not(g.eq(g.state(slots.get(k)), value.limb(k))));
         model.detection.addAll(Model.assign(slots, value));
         model.watched.addAll(value.limbs());
         model.maxRounds += value.width();
@@ -79,7 +80,8 @@ final class Triggers {
         busy = g.or(busy, unstable);
         model.maxRounds += 2 * (model.clocks.size() + resets.size() + levels.size());
         model.detection.add(new Update.Assign(model.pending, busy));
-        model.detection.add(new Update.Assign(model.rounds, g.mux(busy, g.add(g.state(model.rounds), g.one, Integer.SIZE), g.zero)));
+        model.detection.add(new Update.Assign(
+                model.rounds, g.mux(busy, g.add(g.state(model.rounds), g.one, Integer.SIZE), g.zero)));
         return g.and(running, g.not(busy));
     }
 
@@ -91,7 +93,8 @@ final class Triggers {
             model.common.add(trigger.last);
         }
         Slot flag = trigger.flags[rising ? 1 : 0];
-        if (flag == null) trigger.flags[rising ? 1 : 0] = flag = model.commonSlots(1).getFirst();
+        if (flag == null)
+            trigger.flags[rising ? 1 : 0] = flag = model.commonSlots(1).getFirst();
         return g.state(flag);
     }
 
@@ -108,6 +111,7 @@ final class Triggers {
     }
 
     private void keep(Slot slot, Node value) {
-        model.detection.add(new Update.Assign(slot, 0, slot.width(), g.state(slot), g.mux(unstable, g.state(slot), value)));
+        model.detection.add(
+                new Update.Assign(slot, 0, slot.width(), g.state(slot), g.mux(unstable, g.state(slot), value)));
     }
 }

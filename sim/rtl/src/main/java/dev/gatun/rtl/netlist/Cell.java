@@ -11,7 +11,8 @@ import java.util.Map;
  *
  * @param place the file and line that it comes from, or nothing
  */
-public record Cell(String name, String type, String place, Map<String, String> parameters, Map<String, int[]> connections) {
+public record Cell(
+        String name, String type, String place, Map<String, String> parameters, Map<String, int[]> connections) {
     public static boolean isOutput(String port) {
         return port.equals("Y") || port.equals("Q") || port.equals("RD_DATA");
     }
@@ -87,6 +88,9 @@ public record Cell(String name, String type, String place, Map<String, String> p
 
     /** The problem goes on from "the cell". */
     public DesignException refusal(String problem) {
-        return new DesignException(place.isEmpty() ? "The " + type + " cell " + name + " " + problem : place + ": the " + type + " cell " + problem);
+        return new DesignException(
+                place.isEmpty()
+                        ? "The " + type + " cell " + name + " " + problem
+                        : place + ": the " + type + " cell " + problem);
     }
 }

@@ -36,10 +36,12 @@ final class Flattening {
     static Netlist of(Map<String, Netlist> modules, @Nullable String wanted, String origin) {
         Set<String> roots = new TreeSet<>(modules.keySet());
         modules.values().forEach(module -> module.cells().forEach(cell -> roots.remove(cell.type())));
-        Netlist top = modules.get(wanted != null || roots.size() != 1 ? wanted : roots.iterator().next());
+        Netlist top = modules.get(
+                wanted != null || roots.size() != 1 ? wanted : roots.iterator().next());
         if (top == null) {
-            throw new DesignException(origin + (wanted == null ? " does not say which module is the top" : " has no module " + wanted)
-                    + ". Name one of: " + String.join(", ", roots));
+            throw new DesignException(
+                    origin + (wanted == null ? " does not say which module is the top" : " has no module " + wanted)
+                            + ". Name one of: " + String.join(", ", roots));
         }
         Flattening flattening = new Flattening(modules, origin);
         flattening.size(top, 0);
@@ -49,19 +51,25 @@ final class Flattening {
     private long size(Netlist module, int depth) {
         Long known = sizes.get(module.top());
         if (known != null) return known;
-        if (depth > MAX_DEPTH) throw new DesignException(origin + ": the module " + module.top() + " contains itself, or lies over " + MAX_DEPTH + " deep");
+        if (depth > MAX_DEPTH)
+            throw new DesignException(
+                    origin + ": the module " + module.top() + " contains itself, or lies over " + MAX_DEPTH + " deep");
         long size = module.netCount();
         for (Cell cell : module.cells()) {
             Netlist inner = modules.get(cell.type());
             size += CELL_SIZE + (inner == null ? 0 : size(inner, depth + 1));
-            if (size > MAX_SIZE) throw new DesignException(origin + ": the module " + module.top() + " has over 20 million cells or 200 million nets");
+            if (size > MAX_SIZE)
+                throw new DesignException(
+                        origin + ": the module " + module.top() + " has over 20 million cells or 200 million nets");
         }
         sizes.put(module.top(), size);
         return size;
     }
 
     private Netlist flatten(Netlist top) {
-        joined = new int[Netlist.FIRST_NET + Objects.requireNonNull(sizes.get(top.top())).intValue()];
+        joined = new int
+                [Netlist.FIRST_NET
+                        + Objects.requireNonNull(sizes.get(top.top())).intValue()];
         Arrays.setAll(joined, net -> net);
         copy(top, "");
         wires.forEach(wire -> resolve(wire.bits()));
@@ -81,20 +89,26 @@ final class Flattening {
         }
         for (Cell cell : module.cells()) {
             Map<String, int[]> connections = new HashMap<>();
-            cell.connections().forEach((port, bits) -> connections.put(port, Arrays.stream(bits).map(moved).toArray()));
+            cell.connections()
+                    .forEach((port, bits) ->
+                            connections.put(port, Arrays.stream(bits).map(moved).toArray()));
             Netlist inner = modules.get(cell.type());
             if (inner == null) {
-                cells.add(new Cell(prefix + cell.name(), cell.type(), cell.place(), cell.parameters(), Map.copyOf(connections)));
+                cells.add(new Cell(
+                        prefix + cell.name(), cell.type(), cell.place(), cell.parameters(), Map.copyOf(connections)));
                 continue;
             }
-            if (!cell.parameters().isEmpty()) throw cell.refusal("still has parameters. Run Yosys's hierarchy before write_json.");
+            if (!cell.parameters().isEmpty())
+                throw cell.refusal("still has parameters. Run Yosys's hierarchy before write_json.");
             IntUnaryOperator inside = copy(inner, prefix + cell.name() + ".");
             for (Netlist.Terminal port : inner.ports()) {
                 int[] outside = connections.getOrDefault(port.name(), new int[0]);
                 connections.remove(port.name());
-                for (int k = 0; k < Math.min(outside.length, port.bits().length); k++) join(outside[k], inside.applyAsInt(port.bits()[k]));
+                for (int k = 0; k < Math.min(outside.length, port.bits().length); k++)
+                    join(outside[k], inside.applyAsInt(port.bits()[k]));
             }
-            if (!connections.isEmpty()) throw cell.refusal("connects ports that its module lacks: " + new TreeSet<>(connections.keySet()));
+            if (!connections.isEmpty())
+                throw cell.refusal("connects ports that its module lacks: " + new TreeSet<>(connections.keySet()));
         }
         return moved;
     }

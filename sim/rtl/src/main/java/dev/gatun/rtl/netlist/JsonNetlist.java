@@ -30,7 +30,9 @@ public final class JsonNetlist {
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-            .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
             .build();
 
     /** The connections say these again. */
@@ -65,12 +67,17 @@ public final class JsonNetlist {
                 if (key.equals("modules")) reader.members(reader::module);
                 else in.skipChildren();
             });
-            if (reader.modules.isEmpty()) throw new DesignException(origin + " has no modules. Make it with Yosys's write_json.");
-            return Flattening.of(reader.modules, top == null && reader.markedTop.size() == 1 ? reader.markedTop.getFirst() : top, origin);
+            if (reader.modules.isEmpty())
+                throw new DesignException(origin + " has no modules. Make it with Yosys's write_json.");
+            return Flattening.of(
+                    reader.modules,
+                    top == null && reader.markedTop.size() == 1 ? reader.markedTop.getFirst() : top,
+                    origin);
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
             String problem = e.getOriginalMessage().lines().findFirst().orElse("");
-            throw new DesignException(origin + (at == null ? "" : ":" + at.getLineNr()) + ": this is no netlist from Yosys's write_json: " + problem);
+            throw new DesignException(origin + (at == null ? "" : ":" + at.getLineNr())
+                    + ": this is no netlist from Yosys's write_json: " + problem);
         }
     }
 
@@ -98,7 +105,8 @@ public final class JsonNetlist {
         Map<String, String> texts = new HashMap<>();
         int[] bits = bitsAnd(texts);
         String direction = texts.getOrDefault("direction", "");
-        if (!Set.of("input", "output", "inout").contains(direction)) throw new JsonParseException(in, "the port " + name + " has no direction");
+        if (!Set.of("input", "output", "inout").contains(direction))
+            throw new JsonParseException(in, "the port " + name + " has no direction");
         return new Netlist.Terminal(name, Port.Direction.valueOf(direction.toUpperCase(Locale.ROOT)), bits);
     }
 
@@ -108,7 +116,8 @@ public final class JsonNetlist {
         boolean hidden = name.startsWith("$");
         String initial = texts.getOrDefault("init", "");
         if (!hidden || !initial.isEmpty()) {
-            wires.add(new Netlist.Wire(name, hidden, texts.getOrDefault("signed", "").contains("1"), initial, bits));
+            wires.add(new Netlist.Wire(
+                    name, hidden, texts.getOrDefault("signed", "").contains("1"), initial, bits));
         }
     }
 
@@ -133,15 +142,21 @@ public final class JsonNetlist {
         members(key -> {
             switch (key) {
                 case "attributes" -> texts(attributes);
-                case "parameters" -> members(parameter -> {
-                    if (!REDUNDANT.contains(parameter)) parameters.put(share(parameter), share(text()));
-                });
+                case "parameters" ->
+                    members(parameter -> {
+                        if (!REDUNDANT.contains(parameter)) parameters.put(share(parameter), share(text()));
+                    });
                 case "connections" -> members(port -> connections.put(share(port), bits()));
                 default -> texts.put(key, text());
             }
         });
         String type = share(texts.getOrDefault("type", ""));
-        return new Cell(name, type, share(place(attributes.getOrDefault("src", ""))), Map.copyOf(parameters), Map.copyOf(connections));
+        return new Cell(
+                name,
+                type,
+                share(place(attributes.getOrDefault("src", ""))),
+                Map.copyOf(parameters),
+                Map.copyOf(connections));
     }
 
     /** Of the places that Yosys lists, the first with a line. */
@@ -159,7 +174,8 @@ public final class JsonNetlist {
         int count = 0;
         while (in.nextToken() != JsonToken.END_ARRAY) {
             if (count == buffer.length) buffer = Arrays.copyOf(buffer, 2 * count);
-            buffer[count++] = in.currentToken() == JsonToken.VALUE_NUMBER_INT ? net(in.getIntValue()) : constant(in.getText());
+            buffer[count++] =
+                    in.currentToken() == JsonToken.VALUE_NUMBER_INT ? net(in.getIntValue()) : constant(in.getText());
         }
         return Arrays.copyOf(buffer, count);
     }
@@ -193,7 +209,9 @@ public final class JsonNetlist {
 
     private static String mended(String text) {
         if (text.indexOf('\uffff') < 0) return text;
-        String bytes = WIDE_ESCAPE.matcher(text).replaceAll(escape -> Character.toString(Integer.parseInt(escape.group(1), 16)));
+        String bytes = WIDE_ESCAPE
+                .matcher(text)
+                .replaceAll(escape -> Character.toString(Integer.parseInt(escape.group(1), 16)));
         return new String(bytes.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
     }
 

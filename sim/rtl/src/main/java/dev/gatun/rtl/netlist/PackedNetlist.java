@@ -14,12 +14,24 @@ public final class PackedNetlist {
 
     public static byte[] pack(Netlist netlist) {
         Packer out = new Packer().text(netlist.top()).number(netlist.netCount());
-        out.list(netlist.ports(), port -> out.text(port.name()).text(port.direction().name()).numbers(port.bits()));
-        out.list(netlist.wires(), wire -> out.text(wire.name()).flag(wire.hidden()).flag(wire.signed()).text(wire.initial()).numbers(wire.bits()));
+        out.list(
+                netlist.ports(),
+                port -> out.text(port.name()).text(port.direction().name()).numbers(port.bits()));
+        out.list(
+                netlist.wires(),
+                wire -> out.text(wire.name())
+                        .flag(wire.hidden())
+                        .flag(wire.signed())
+                        .text(wire.initial())
+                        .numbers(wire.bits()));
         out.list(netlist.cells(), cell -> {
             out.text(cell.name()).text(cell.type()).text(cell.place());
-            out.list(new TreeMap<>(cell.parameters()).entrySet(), each -> out.text(each.getKey()).text(each.getValue()));
-            out.list(new TreeMap<>(cell.connections()).entrySet(), each -> out.text(each.getKey()).numbers(each.getValue()));
+            out.list(
+                    new TreeMap<>(cell.parameters()).entrySet(),
+                    each -> out.text(each.getKey()).text(each.getValue()));
+            out.list(
+                    new TreeMap<>(cell.connections()).entrySet(),
+                    each -> out.text(each.getKey()).numbers(each.getValue()));
         });
         return out.toBytes();
     }
@@ -29,9 +41,11 @@ public final class PackedNetlist {
         String top = in.text();
         int netCount = in.number();
         List<Netlist.Terminal> ports = new ArrayList<>();
-        for (int k = in.length(); k > 0; k--) ports.add(new Netlist.Terminal(in.text(), Port.Direction.valueOf(in.text()), bits(in, netCount)));
+        for (int k = in.length(); k > 0; k--)
+            ports.add(new Netlist.Terminal(in.text(), Port.Direction.valueOf(in.text()), bits(in, netCount)));
         List<Netlist.Wire> wires = new ArrayList<>();
-        for (int k = in.length(); k > 0; k--) wires.add(new Netlist.Wire(in.text(), in.flag(), in.flag(), in.text(), bits(in, netCount)));
+        for (int k = in.length(); k > 0; k--)
+            wires.add(new Netlist.Wire(in.text(), in.flag(), in.flag(), in.text(), bits(in, netCount)));
         return new Netlist(top, netCount, ports, wires, withCells ? in.list(() -> cell(in, netCount)) : List.of());
     }
 

@@ -14,7 +14,9 @@ import java.lang.foreign.MemorySegment;
 public record Effect(boolean asserts, String name, String place, String format, int flag, int width, int[] offsets) {
     public String text(MemorySegment state, long time) {
         long[] limbs = new long[offsets.length];
-        for (int k = 0; k < limbs.length; k++) limbs[k] = Element.load(state, offsets[k], Element.storage(Word.limbWidth(width, k)).bytes());
+        for (int k = 0; k < limbs.length; k++)
+            limbs[k] = Element.load(
+                    state, offsets[k], Element.storage(Word.limbWidth(width, k)).bytes());
         return Format.render(format, Limbs.toNumber(limbs), time);
     }
 }

@@ -17,7 +17,16 @@ import org.jspecify.annotations.Nullable;
  * @param ones those for which it is 1
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-public record Element(Kind kind, String name, String place, int width, int length, int first, int[] offsets, BitSet known, BitSet ones) {
+public record Element(
+        Kind kind,
+        String name,
+        String place,
+        int width,
+        int length,
+        int first,
+        int[] offsets,
+        BitSet known,
+        BitSet ones) {
     public enum Kind {
         INPUT,
         REGISTER,
@@ -28,7 +37,9 @@ public record Element(Kind kind, String name, String place, int width, int lengt
 
     /** How a number of at most 64 bits is stored. */
     public static Storage storage(int width) {
-        return width <= 8 ? Storage.UNSIGNED_BYTE : width <= 16 ? Storage.UNSIGNED_SHORT : width <= 32 ? Storage.INT : Storage.LONG;
+        return width <= 8
+                ? Storage.UNSIGNED_BYTE
+                : width <= 16 ? Storage.UNSIGNED_SHORT : width <= 32 ? Storage.INT : Storage.LONG;
     }
 
     public static long load(MemorySegment state, long offset, int bytes) {
@@ -55,7 +66,11 @@ public record Element(Kind kind, String name, String place, int width, int lengt
 
     /** Keeps the bits that the limb has. */
     public void set(MemorySegment state, int index, int limb, long value) {
-        store(state, offsets[limb] + (long) index * bytes(limb), bytes(limb), value & -1L >>> -Word.limbWidth(width, limb));
+        store(
+                state,
+                offsets[limb] + (long) index * bytes(limb),
+                bytes(limb),
+                value & -1L >>> -Word.limbWidth(width, limb));
     }
 
     public long byteSize() {
@@ -73,7 +88,8 @@ public record Element(Kind kind, String name, String place, int width, int lengt
     public void initialise(MemorySegment state, @Nullable Long seed) {
         boolean random = seed != null && (kind == Kind.REGISTER || kind == Kind.MEMORY);
         if (!random && ones.isEmpty()) return;
-        SplittableRandom bits = new SplittableRandom(new SplittableRandom(seed == null ? 0 : seed).nextLong() + name.hashCode());
+        SplittableRandom bits =
+                new SplittableRandom(new SplittableRandom(seed == null ? 0 : seed).nextLong() + name.hashCode());
         for (int index = 0; index < length; index++) {
             for (int limb = 0; limb < offsets.length; limb++) {
                 int from = index * width + limb * Long.SIZE;

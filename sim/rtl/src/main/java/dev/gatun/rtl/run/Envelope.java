@@ -39,7 +39,10 @@ public enum Envelope {
     /** A regular file is replaced as a whole or not at all. */
     public void write(Path file, byte[] content) throws IOException {
         ByteBuffer bytes = ByteBuffer.allocate(HEADER_BYTES + content.length + Integer.BYTES);
-        bytes.put(letters.getBytes(StandardCharsets.US_ASCII)).putInt(VERSION).put(content).putInt(checksum(bytes.array()));
+        bytes.put(letters.getBytes(StandardCharsets.US_ASCII))
+                .putInt(VERSION)
+                .put(content)
+                .putInt(checksum(bytes.array()));
         if (!Files.isRegularFile(file)) {
             Files.write(file, bytes.array());
             return;
@@ -57,7 +60,8 @@ public enum Envelope {
         if (!starts(file) || Files.size(file) > Integer.MAX_VALUE - 8) throw refusal(file, "it is not " + title);
         byte[] bytes = Files.readAllBytes(file);
         int end = bytes.length - Integer.BYTES;
-        if (end < HEADER_BYTES || ByteBuffer.wrap(bytes).getInt(end) != checksum(bytes)) throw refusal(file, "it is cut short or damaged: its checksum is wrong");
+        if (end < HEADER_BYTES || ByteBuffer.wrap(bytes).getInt(end) != checksum(bytes))
+            throw refusal(file, "it is cut short or damaged: its checksum is wrong");
         int version = ByteBuffer.wrap(bytes).getInt(letters.length());
         if (version != VERSION) throw refusal(file, "it has the format version " + version + ", of a later release");
         return new Unpacker(Arrays.copyOfRange(bytes, HEADER_BYTES, end));

@@ -39,8 +39,16 @@ public final class Format {
             rest = rest.shiftRight(size);
             boolean negative = part.group("signed").equals("s") && size > 0 && value.testBit(size - 1);
             String sign = negative ? "-" : part.group("sign").replace("-", "");
-            String prefix = part.group("prefix").isEmpty() ? "" : "0" + part.group("base").replace('h', 'x').replace('H', 'X');
-            text.append(padded(part, sign + prefix, digits(part.group("base"), negative ? BigInteger.ONE.shiftLeft(size).subtract(value) : value, time)));
+            String prefix = part.group("prefix").isEmpty()
+                    ? ""
+                    : "0" + part.group("base").replace('h', 'x').replace('H', 'X');
+            text.append(padded(
+                    part,
+                    sign + prefix,
+                    digits(
+                            part.group("base"),
+                            negative ? BigInteger.ONE.shiftLeft(size).subtract(value) : value,
+                            time)));
         }
         return part.appendTail(text).toString();
     }

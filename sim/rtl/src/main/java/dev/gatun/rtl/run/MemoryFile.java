@@ -29,21 +29,26 @@ public final class MemoryFile {
         try (BufferedReader in = TextFiles.open(file)) {
             int number = 1;
             for (String line = in.readLine(); line != null; line = in.readLine(), number++) {
-                for (Matcher token = TOKEN.matcher(line); token.find() && (inComment || !token.group().equals("//")); ) {
+                for (Matcher token = TOKEN.matcher(line);
+                        token.find() && (inComment || !token.group().equals("//")); ) {
                     String text = token.group();
                     if (inComment || text.equals("/*")) {
                         inComment = !text.equals("*/");
                         continue;
                     }
                     String place = file + ":" + number + ": ";
-                    if (!NUMBER.matcher(text).matches() || text.length() > 2 * memory.width() + 64) throw new DesignException(place + "expected a hexadecimal word of " + memory.name());
-                    BigInteger value = new BigInteger(text.replaceAll("[@_]", "").replaceAll("[xXzZ]", "0"), 16);
+                    if (!NUMBER.matcher(text).matches() || text.length() > 2 * memory.width() + 64)
+                        throw new DesignException(place + "expected a hexadecimal word of " + memory.name());
+                    BigInteger value =
+                            new BigInteger(text.replaceAll("[@_]", "").replaceAll("[xXzZ]", "0"), 16);
                     if (text.startsWith("@")) {
                         index = value.min(BigInteger.ONE.shiftLeft(40)).longValue() - memory.first();
                     } else if (index < 0 || index >= memory.length()) {
-                        throw new DesignException(place + memory.name() + " has no address " + (index + memory.first()));
+                        throw new DesignException(
+                                place + memory.name() + " has no address " + (index + memory.first()));
                     } else if (value.bitLength() > memory.width()) {
-                        throw new DesignException(place + text + " does not fit " + memory.name() + ", whose words have " + memory.width() + " bits");
+                        throw new DesignException(place + text + " does not fit " + memory.name()
+                                + ", whose words have " + memory.width() + " bits");
                     } else {
                         words.add(Map.entry((int) index++, Limbs.of(value, memory.width(), memory.name())));
                     }
@@ -57,7 +62,9 @@ public final class MemoryFile {
         try (Writer out = Files.newBufferedWriter(file)) {
             for (int k = 0; k < memory.length(); k++) {
                 String digits = word.apply(k).toString(16);
-                out.append("0".repeat(Math.ceilDiv(memory.width(), 4) - digits.length())).append(digits).append('\n');
+                out.append("0".repeat(Math.ceilDiv(memory.width(), 4) - digits.length()))
+                        .append(digits)
+                        .append('\n');
             }
         }
     }

@@ -16,7 +16,11 @@ public final class Pieces {
         }
 
         void set(MemorySegment state, long limb) {
-            Element.store(state, offset, bytes, (Element.load(state, offset, bytes) & ~(mask << shift)) | (limb >>> to & mask) << shift);
+            Element.store(
+                    state,
+                    offset,
+                    bytes,
+                    (Element.load(state, offset, bytes) & ~(mask << shift)) | (limb >>> to & mask) << shift);
         }
     }
 
@@ -36,10 +40,18 @@ public final class Pieces {
             if (start <= 1) {
                 constant[at / Long.SIZE] |= start << at;
             } else {
-                while (at + run < addresses.length && addresses[at + run] == start + run && (start + run) % Long.SIZE != 0 && (at + run) % Long.SIZE != 0) run++;
+                while (at + run < addresses.length
+                        && addresses[at + run] == start + run
+                        && (start + run) % Long.SIZE != 0
+                        && (at + run) % Long.SIZE != 0) run++;
                 int bits = Byte.SIZE;
                 while (start / bits != (start + run - 1) / bits) bits *= 2;
-                runs.add(new Piece((int) (start / bits * bits / Byte.SIZE), bits / Byte.SIZE, (int) (start % bits), -1L >>> -run, at));
+                runs.add(new Piece(
+                        (int) (start / bits * bits / Byte.SIZE),
+                        bits / Byte.SIZE,
+                        (int) (start % bits),
+                        -1L >>> -run,
+                        at));
             }
             at += run;
         }
@@ -52,14 +64,17 @@ public final class Pieces {
         long[] addresses = new long[bits.length];
         for (int k = 0; k < bits.length; k++) {
             if (bits[k] >= Netlist.FIRST_NET && layout.offsets()[bits[k]] == 0) return null;
-            addresses[k] = bits[k] < Netlist.FIRST_NET ? Math.max(0, bits[k]) : (long) layout.offsets()[bits[k]] * Byte.SIZE + layout.shifts()[bits[k]];
+            addresses[k] = bits[k] < Netlist.FIRST_NET
+                    ? Math.max(0, bits[k])
+                    : (long) layout.offsets()[bits[k]] * Byte.SIZE + layout.shifts()[bits[k]];
         }
         return new Pieces(addresses);
     }
 
     public static Pieces of(Element element) {
         long[] addresses = new long[element.width()];
-        for (int k = 0; k < addresses.length; k++) addresses[k] = (long) element.offsets()[k / Long.SIZE] * Byte.SIZE + k % Long.SIZE;
+        for (int k = 0; k < addresses.length; k++)
+            addresses[k] = (long) element.offsets()[k / Long.SIZE] * Byte.SIZE + k % Long.SIZE;
         return new Pieces(addresses);
     }
 

@@ -19,7 +19,8 @@ public final class TextFiles {
             in.mark(1);
             boolean wide = in.read() >= 0xfe;
             in.reset();
-            BufferedReader text = new BufferedReader(new InputStreamReader(in, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8));
+            BufferedReader text = new BufferedReader(
+                    new InputStreamReader(in, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8));
             text.mark(1);
             if (text.read() != '\ufeff') text.reset();
             return text;

@@ -42,14 +42,21 @@ public final class Vcd implements Closeable {
         Map<String, Variable> byBits = new HashMap<>();
         List<String> scope = new ArrayList<>();
         for (Trace trace : sorted) {
-            List<String> path = new ArrayList<>(List.of((top + "." + trace.wire.name()).replaceAll("[\\s\\p{Cntrl}]|\\$(?=end)", "_").split("(?<=[^.])\\.(?=.)", -1)));
+            List<String> path = new ArrayList<>(List.of((top + "." + trace.wire.name())
+                    .replaceAll("[\\s\\p{Cntrl}]|\\$(?=end)", "_")
+                    .split("(?<=[^.])\\.(?=.)", -1)));
             String name = path.removeLast();
             enter(scope, path);
             Variable variable = byBits.computeIfAbsent(Arrays.toString(trace.wire.bits()), _ -> {
                 variables.add(new Variable(code(variables.size()), trace));
                 return variables.getLast();
             });
-            text.append("$var wire ").append(variable.width).append(' ').append(variable.code).append(' ').append(name);
+            text.append("$var wire ")
+                    .append(variable.width)
+                    .append(' ')
+                    .append(variable.code)
+                    .append(' ')
+                    .append(name);
             text.append(variable.width > 1 ? " [" + (variable.width - 1) + ":0] $end\n" : " $end\n");
         }
         enter(scope, List.of());
@@ -62,12 +69,20 @@ public final class Vcd implements Closeable {
         if (now != time) text.append('#').append(now).append('\n');
         time = now;
         for (Variable variable : variables) {
-            if (variable.width <= Long.SIZE && variable.last.length == 1 && variable.pieces.get(state) == variable.last[0]) continue;
+            if (variable.width <= Long.SIZE
+                    && variable.last.length == 1
+                    && variable.pieces.get(state) == variable.last[0]) continue;
             long[] value = variable.pieces.limbs(state);
             if (Arrays.equals(value, variable.last)) continue;
             variable.last = value;
             if (variable.width == 1) text.append(value[0]);
-            else text.append('b').append(value.length == 1 ? Long.toBinaryString(value[0]) : Limbs.toNumber(value).toString(2)).append(' ');
+            else
+                text.append('b')
+                        .append(
+                                value.length == 1
+                                        ? Long.toBinaryString(value[0])
+                                        : Limbs.toNumber(value).toString(2))
+                        .append(' ');
             text.append(variable.code).append('\n');
         }
         out.append(text);

@@ -41,6 +41,18 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Most tests keep one core busy, or wait for an outside compiler. -->
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <!-- Gathers what scripts/pack-gpu-tests needs to run the tests without Maven. -->
     <profile>

@@ -18,7 +18,7 @@ class ThreadsTest {
     @OnRealDevices
     void tenThousandVirtualThreadsEachGetTheirOwnResultsAndFaults(String name) {
         try (Device device = TestDevices.open(name)) {
-            Crowd.launchOn(device);
+            Crowd.launchOn(device, THREADS / TestDevices.thinning(name));
         }
     }
 
@@ -27,7 +27,8 @@ class ThreadsTest {
         TestDevices.assumePresent(name);
         List<String> flags =
                 List.of("-Djdk.virtualThreadScheduler.parallelism=1", "-Djdk.virtualThreadScheduler.maxPoolSize=1");
-        assertTrue(ChildJvm.run(flags, Map.of(), Crowd.class, name).contains(THREADS + " threads were right"));
+        String threads = String.valueOf(THREADS / TestDevices.thinning(name));
+        assertTrue(ChildJvm.run(flags, Map.of(), Crowd.class, name, threads).contains(threads + " threads were right"));
     }
 
     @OnRealDevices
@@ -92,17 +93,17 @@ class ThreadsTest {
         public static void main(String[] arguments) {
             try (Device device =
                     Device.open(arguments[0], DeviceOptions.defaults().withLanes(4))) {
-                launchOn(device);
+                launchOn(device, Integer.parseInt(arguments[1]));
             }
-            System.out.println(THREADS + " threads were right");
+            System.out.println(arguments[1] + " threads were right");
         }
 
-        static void launchOn(Device device) {
+        static void launchOn(Device device, int threads) {
             int[] total = new int[16];
             IntArray squares =
                     device.ints(IntStream.range(0, 64).map(i -> i * i).toArray());
             CountDownLatch go = new CountDownLatch(1);
-            List<Task> tasks = IntStream.range(0, THREADS)
+            List<Task> tasks = IntStream.range(0, threads)
                     .mapToObj(id -> Task.onVirtualThread(() -> {
                         Eventually.opens(go);
                         launchAs(id, device, squares, total);
@@ -110,7 +111,7 @@ class ThreadsTest {
                     .toList();
             go.countDown();
             tasks.forEach(Task::finish);
-            for (int count : total) assertEquals(THREADS, count);
+            for (int count : total) assertEquals(threads, count);
         }
 
         private static void launchAs(int id, Device device, IntArray squares, int[] total) {

@@ -29,6 +29,7 @@ class ArchitectureTest {
     private static final String JIT = "dev.gatun.jit..";
     private static final String NATIVE = "dev.gatun.x86..";
     private static final String CLI = "dev.gatun.cli..";
+    private static final String RTL = "dev.gatun.rtl..";
     private static final String[] RUNTIME = {
         "dev.gatun",
         "dev.gatun.bind",
@@ -36,6 +37,7 @@ class ArchitectureTest {
         "dev.gatun.cuda",
         "dev.gatun.tune",
         "dev.gatun.dispatch",
+        "dev.gatun.lanes",
         "dev.gatun.ze",
         "dev.gatun.runtime.."
     };
@@ -77,6 +79,8 @@ class ArchitectureTest {
                 .ensureAllClassesAreContainedInArchitecture()
                 .layer("cli")
                 .definedBy(CLI)
+                .layer("rtl")
+                .definedBy(RTL)
                 .layer("runtime")
                 .definedBy(RUNTIME)
                 .layer("native")
@@ -87,8 +91,10 @@ class ArchitectureTest {
                 .definedBy(BINDINGS)
                 .whereLayer("cli")
                 .mayNotBeAccessedByAnyLayer()
-                .whereLayer("runtime")
+                .whereLayer("rtl")
                 .mayOnlyBeAccessedByLayers("cli")
+                .whereLayer("runtime")
+                .mayOnlyBeAccessedByLayers("cli", "rtl")
                 .whereLayer("native")
                 .mayOnlyBeAccessedByLayers("runtime")
                 .whereLayer("jit")
@@ -99,10 +105,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void theCommandUsesThePublicApiAlone() {
+    void theCommandAndTheSimulatorUseThePublicApiAlone() {
         noClasses()
                 .that()
-                .resideInAPackage(CLI)
+                .resideInAnyPackage(CLI, RTL)
                 .should()
                 .dependOnClassesThat(resideInAPackage("dev.gatun.runtime.."))
                 .check(GATUN);
@@ -145,7 +151,7 @@ class ArchitectureTest {
     void theLibraryNeedsNothingButTheJdkAndAsmUntilItMakesAStubClass() {
         classes()
                 .that()
-                .resideOutsideOfPackage(CLI)
+                .resideOutsideOfPackages(CLI, RTL)
                 .and()
                 .haveNameNotMatching("dev\\.gatun\\.runtime\\.stub\\.StubClass.*")
                 .should()

@@ -59,6 +59,11 @@ class ExamplesIT {
     }
 
     @Test
+    void wavesCrossTheLanesAsInJava() {
+        assertEquals("results  equal", run(DEVICE, "Ripples", "300").lines().getLast());
+    }
+
+    @Test
     void theHistogramCountsAFile() throws IOException {
         Files.writeString(folder.resolve("text"), "az\n".repeat(30_000));
         List<String> lines = run(DEVICE, "Histogram", "text").lines();

@@ -60,7 +60,7 @@ public final class ImageCache {
      * @param key all that the content depends on, of any length
      */
     public Optional<byte[]> get(byte[] key) {
-        return store == Store.NONE || build().isEmpty()
+        return store.equals(Store.NONE) || build().isEmpty()
                 ? Optional.empty()
                 : Optional.ofNullable(store.read(Store.Kind.IMAGE, hash(key)));
     }
@@ -73,7 +73,7 @@ public final class ImageCache {
      * @param content the bytes
      */
     public void put(byte[] key, String name, byte[] content) {
-        if (store != Store.NONE && build().isPresent()) {
+        if (!store.equals(Store.NONE) && build().isPresent()) {
             store.write(Store.Kind.IMAGE, hash(key), name, "", content);
         }
     }

@@ -66,7 +66,7 @@ public final class LaneMachine implements AutoCloseable {
                     return act(actions);
                 }
                 mapped.call(function);
-                return takeStatus(-1);
+                return arenas.length == 1 && statusAt(arenas[0]) == 0 ? 0 : takeStatus(-1);
             } finally {
                 busy.setRelease(false);
             }
@@ -199,8 +199,11 @@ public final class LaneMachine implements AutoCloseable {
         for (Action action : actions) {
             if (action instanceof Contents.WhenSet when) {
                 findChoices(when.actions(), found);
-            } else if (choices[((Contents.Run) action).kernel()] instanceof Choice choice && !found.contains(choice)) {
-                found.add(choice);
+            } else {
+                Choice choice = choices[((Contents.Run) action).kernel()];
+                if (choice != null && !found.contains(choice)) {
+                    found.add(choice);
+                }
             }
         }
     }

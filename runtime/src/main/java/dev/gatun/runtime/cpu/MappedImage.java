@@ -39,7 +39,10 @@ public final class MappedImage {
     }
 
     public void call(MemorySegment function) {
-        PlainCall.invoke(function, memory.address(), 0, 0);
-        Reference.reachabilityFence(memory);
+        try {
+            PlainCall.invoke(function, memory.address(), 0, 0);
+        } finally {
+            Reference.reachabilityFence(memory);
+        }
     }
 }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * has been claimed. Words only grow, so nothing is cleared between runs, and a thread that wakes in a later run can claim nothing
  * by mistake. A step is claimed before it runs, so a caller that has waited too long runs the steps that nobody has started.
  */
+@SuppressWarnings("ThreadPriorityCheck") // Only a yield gives a virtual thread's carrier to others.
 public final class Crew {
     /** The longs between two words, which keeps each in a pair of cache lines of its own. */
     private static final int PAD = 16;
@@ -40,6 +41,7 @@ public final class Crew {
     private static final int FIRST_LANE = 3;
 
     /** A step with its place in the kernel, and in its lane. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Slot(int index, int task, int lane, int before, Wait[] waits) {}
 
     private final class Plan {

@@ -97,10 +97,10 @@ public final class Checkpoint {
     }
 
     /** The contents for each of a design's elements. Where a loop is cut is the compiler's choice, so those need not match. */
-    Map<Element, byte[]> contentsFor(List<Element> elements) {
+    IdentityHashMap<Element, byte[]> contentsFor(List<Element> elements) {
         Map<String, Part> unused = new HashMap<>();
         for (Part part : parts) unused.put(part.kind + " " + part.name, part);
-        Map<Element, byte[]> contents = new IdentityHashMap<>();
+        IdentityHashMap<Element, byte[]> contents = new IdentityHashMap<>();
         for (Element element : elements) {
             Part part = unused.remove(element.kind().name() + " " + element.name());
             boolean fits = part != null

@@ -48,7 +48,12 @@ final class Engine {
 
     /** Runs an entry to its end, going on after each status with another. A failure ends the run with its cycle, and is kept. */
     void call(LaneMachine.Entry first, LaneMachine.Entry later) {
-        for (int status = first.run(); status != 0; status = later.run()) {
+        goOn(first.run(), later);
+    }
+
+    /** The same after an entry has returned. */
+    void goOn(int first, LaneMachine.Entry later) {
+        for (int status = first; status != 0; status = later.run()) {
             if (status == Control.OSCILLATES) {
                 failure = oscillation();
                 return;
@@ -92,20 +97,16 @@ final class Engine {
         if (thrown != null) throw thrown;
     }
 
-    /** Runs up to so many cycles with an entry, and returns how many it did. */
-    long runCycles(LaneMachine.Entry entry, long count, boolean watching) {
-        begin(count, watching);
-        call(entry, run);
+    /** How many have run of those that were begun. */
+    long cyclesDone(long count) {
         return count - cancelled - getLong(Control.REMAINING);
     }
 
     void begin(long count, boolean watching) {
         cancelled = 0;
         setLong(Control.REMAINING, count);
-        set(Control.RUNNING, true);
-        set(Control.WATCHING, watching);
-        set(Control.DUE, false);
-        set(Control.MATCHED, false);
+        int flags = watching ? 1 | 1 << (Byte.SIZE * (Control.WATCHING - Control.RUNNING)) : 1;
+        state.set(ValueLayout.JAVA_INT_UNALIGNED, Control.RUNNING, flags);
     }
 
     private void stopWithCycle() {

@@ -15,6 +15,7 @@ import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -50,6 +51,9 @@ public final class Simulator implements AutoCloseable {
 
     /** Whether an output was read after the last step, which makes it likely that one will be after the next. */
     private boolean eager;
+
+    /** Whether a failure has left a cycle half done. */
+    private boolean disturbed;
 
     private boolean closed;
     private long cycles;
@@ -135,7 +139,22 @@ public final class Simulator implements AutoCloseable {
     public void step() {
         boolean watching = eager;
         eager = false;
-        runCycles(1, watching);
+        LaneMachine.Entry entry = runner;
+        if (entry == null || vcd != null || disturbed) {
+            runCycles(1, watching);
+            return;
+        }
+        changing();
+        engine.begin(1, watching);
+        int status = entry.run();
+        if (status != 0) {
+            engine.goOn(status, engine.run);
+            finish(1, watching);
+            return;
+        }
+        cycles++;
+        settled = true;
+        observed = watching;
     }
 
     /**
@@ -207,7 +226,7 @@ public final class Simulator implements AutoCloseable {
      */
     public void restore(Checkpoint checkpoint) {
         if (vcd != null) throw new IllegalStateException("Stop the VCD before restoring a checkpoint");
-        Map<Element, byte[]> contents = checkpoint.contentsFor(engine.layout.elements());
+        IdentityHashMap<Element, byte[]> contents = checkpoint.contentsFor(engine.layout.elements());
         checkpoint.clocks.forEach(clock -> clocks.check(clock.name(), clock.period()));
         changing();
         contents.forEach(engine::setContents);
@@ -293,11 +312,6 @@ public final class Simulator implements AutoCloseable {
         return engine.state;
     }
 
-    /** How often the lanes have run in parallel. */
-    long parallelRuns() {
-        return engine.machine.parallelRuns();
-    }
-
     private void settleIn(int mode) {
         engine.state.set(ValueLayout.JAVA_BYTE, Control.MODE, (byte) mode);
         try {
@@ -307,6 +321,7 @@ public final class Simulator implements AutoCloseable {
         }
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // Only a yield gives a virtual thread's carrier to others.
     private boolean runSlices(long count, boolean watching) {
         if (count < 0) throw new IllegalArgumentException("A simulator cannot run " + count + " cycles");
         long start = cycles;
@@ -332,7 +347,14 @@ public final class Simulator implements AutoCloseable {
         }
         LaneMachine.Entry entry = runner != null ? runner : chooseRunner();
         changing();
-        cycles += engine.runCycles(engine.isSet(Control.IN_CYCLE) ? engine.run : entry, count, watching);
+        engine.begin(count, watching);
+        engine.call(disturbed ? engine.run : entry, engine.run);
+        finish(count, watching);
+    }
+
+    private void finish(long count, boolean watching) {
+        cycles += engine.cyclesDone(count);
+        disturbed = engine.isSet(Control.IN_CYCLE);
         settled = engine.hasSettled();
         observed = watching && !engine.hasFailed();
         engine.throwFailure();
@@ -352,6 +374,7 @@ public final class Simulator implements AutoCloseable {
                 if (settled) record();
             } while (settled && engine.isSet(Control.IN_CYCLE));
             cycles += 1 - engine.getLong(Control.REMAINING);
+            disturbed = engine.isSet(Control.IN_CYCLE);
             engine.throwFailure();
         }
     }
@@ -376,8 +399,8 @@ public final class Simulator implements AutoCloseable {
         }
         boolean alone = clocks.names().size() == 1
                 && engine.layout.alone().contains(clocks.names().getFirst());
-        return runner =
-                alone ? engine.machine.entry(Control.RUN_ALONE + clocks.names().getFirst()) : engine.run;
+        runner = alone ? engine.machine.entry(Control.RUN_ALONE + clocks.names().getFirst()) : engine.run;
+        return runner;
     }
 
     /** Both codes have the design's state in the same places. */
@@ -394,6 +417,7 @@ public final class Simulator implements AutoCloseable {
 
     private void rebind() {
         runner = null;
+        disturbed = engine.isSet(Control.IN_CYCLE);
         for (Signal signal : signals.values()) bind(signal);
     }
 

@@ -94,7 +94,8 @@ final class Clockwork {
                 setByte(code, clock.offset(), now);
                 setByte(code, trigger.last.offset(), now);
                 for (int edge = 0; edge < 2; edge++) {
-                    if (trigger.flags[edge] instanceof Slot flag) setByte(code, flag.offset(), edge == now ? 1 : 0);
+                    Slot flag = trigger.flags[edge];
+                    if (flag != null) setByte(code, flag.offset(), edge == now ? 1 : 0);
                 }
                 Value passed =
                         code.load(Storage.LONG, Control.clock(0, now == 1 ? Control.LOW_TIME : Control.HIGH_TIME));

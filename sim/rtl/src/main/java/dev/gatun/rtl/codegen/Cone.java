@@ -46,7 +46,10 @@ final class Cone {
         while (!uses.isEmpty()) {
             Node node = uses.pop();
             Facts known = facts.get(node);
-            if (known == null) facts.put(node, known = new Facts(node));
+            if (known == null) {
+                known = new Facts(node);
+                facts.put(node, known);
+            }
             if (known.uses++ > 0 || !share.computes(node)) continue;
             computed.add(known);
             for (int k = 0; k < node.arity(); k++) uses.push(node.operand(k));

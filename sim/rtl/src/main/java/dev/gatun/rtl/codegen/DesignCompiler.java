@@ -29,6 +29,8 @@ public final class DesignCompiler {
     private DesignCompiler() {}
 
     /**
+     * How to compile.
+     *
      * @param allWires whether the host can read every wire, or only ports and registers
      * @param laneNodes the least work that is worth a lane
      */

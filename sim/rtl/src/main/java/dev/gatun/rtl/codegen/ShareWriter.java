@@ -93,10 +93,10 @@ final class ShareWriter {
         if (node.isConstant())
             return Term.of(Operations.isWide(node) ? code.constant(node.value()) : code.constant((int) node.value()));
         Slot slot = share.source(node);
-        if (slot == null)
-            return kept.get(node) instanceof Variable variable
-                    ? Term.of(variable.get())
-                    : Objects.requireNonNull(terms.get(node));
+        if (slot == null) {
+            Variable variable = kept.get(node);
+            return variable != null ? Term.of(variable.get()) : Objects.requireNonNull(terms.get(node));
+        }
         return Term.of(
                 late.contains(slot) ? Objects.requireNonNull(copies.get(slot)).get() : load(slot));
     }

@@ -42,7 +42,8 @@ final class Stages {
             Share stage = owners.getOrDefault(facts.node, whole);
             for (int k = 0; k < facts.node.arity(); k++) {
                 Node operand = facts.node.operand(k);
-                if (imports.get(operand) instanceof Slot slot) stage.imports.put(operand, slot);
+                Slot slot = imports.get(operand);
+                if (slot != null) stage.imports.put(operand, slot);
                 else take(stage, operand, owners, passed);
             }
         }

@@ -139,7 +139,10 @@ final class Statements {
             return;
         }
         int[] seen = leaves.get(value);
-        if (seen == null) leaves.put(value, seen = new int[] {0, arm});
+        if (seen == null) {
+            seen = new int[] {0, arm};
+            leaves.put(value, seen);
+        }
         seen[0]++;
         if (seen[1] != arm) seen[1] = -1;
     }

@@ -105,7 +105,7 @@ public final class Node {
         for (Node operand : operands) hash = hash * 0x9e3779b97f4a7c15L + operand.id;
         for (Field field : fields)
             hash = hash * 0x9e3779b97f4a7c15L + (field.from() << 16 | field.width() << 8 | field.to());
-        return (int) (hash * 0x9e3779b97f4a7c15L >>> 32);
+        return (int) ((hash * 0x9e3779b97f4a7c15L) >>> 32);
     }
 
     /** The same in every process, so that no result depends on chance. */

@@ -12,16 +12,17 @@ public final class Control {
     /** Whether a print or an assertion has set its flag. */
     public static final int EFFECTS = 2;
 
-    /** Whether time goes on. */
-    public static final int RUNNING = 3;
+    public static final int IN_CYCLE = 3;
+
+    /** Whether time goes on. This and the next three are one int, which starts a run. */
+    public static final int RUNNING = 4;
 
     /** Whether the outputs are to be computed and compared at the end of each cycle. */
-    public static final int WATCHING = 4;
+    public static final int WATCHING = 5;
 
     /** Whether that is still to be done for the cycle that has just ended. */
-    public static final int DUE = 5;
+    public static final int DUE = 6;
 
-    public static final int IN_CYCLE = 6;
     public static final int MATCHED = 7;
 
     // Ints.

@@ -24,6 +24,7 @@ final class Invocation implements AutoCloseable {
     private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_./][A-Za-z0-9_./=@,%-]*");
 
     /** The usual recipe for synthesis would fold registers without an initial value, and let writes out of range wrap. */
+    @SuppressWarnings("InlineFormatString") // It reads better as a script.
     private static final String PASSES = """
             setattr -unset keep_hierarchy
             setattr -mod -unset keep_hierarchy

@@ -46,6 +46,11 @@ final class Sources {
                 throw new DesignException(file + " is over 1 GiB, which is the limit for a source");
             String text = new String(Files.readAllBytes(file), StandardCharsets.ISO_8859_1);
             texts.put(file, text);
+            if (k >= job.files().size() && !PrintedTimes.mend(file, text).equals(text)) {
+                throw new DesignException(
+                        file
+                                + " prints $time without %t, which Yosys cannot do in an included file. Use %t, or name the file as a source.");
+            }
             if (text.contains("`include")) pending.addAll(named(INCLUDE, text, file));
             if (text.contains("$readmem")) data.addAll(named(MEMORY_FILE, text, file));
         }
@@ -86,7 +91,7 @@ final class Sources {
         return texts.values().stream().anyMatch(text -> text.contains(word));
     }
 
-    /** What Yosys is to read in place of a file, if that has a byte order mark or needs {@link LastAssignments}. */
+    /** What Yosys is to read in place of a file, if that has a byte order mark or needs {@link LastAssignments} or {@link PrintedTimes}. */
     Optional<byte[]> replacement(Path file) {
         String text = texts.getOrDefault(file, "");
         String plain = text.startsWith("\u00ef\u00bb\u00bf") ? text.substring(3) : text;
@@ -95,7 +100,7 @@ final class Sources {
                     .getBytes(StandardCharsets.UTF_8);
             plain = new String(narrow, StandardCharsets.ISO_8859_1);
         }
-        String mended = LastAssignments.mend(plain);
+        String mended = LastAssignments.mend(PrintedTimes.mend(file, plain));
         return mended.equals(text) ? Optional.empty() : Optional.of(mended.getBytes(StandardCharsets.ISO_8859_1));
     }
 

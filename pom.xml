@@ -36,8 +36,9 @@
     <surefire.version>3.6.1</surefire.version>
     <!-- The launcher builds in a folder of its own, so that it never disturbs a test run. -->
     <gatun.buildFolder>target</gatun.buildFolder>
-    <!-- Surefire and Failsafe both read argLine. They also hand each -Dgatun.test.NAME of the command to the tests. -->
-    <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+    <!-- Surefire and Failsafe both read argLine. Tests compare with the JVM's stack traces, which hot code would drop.
+         Both also hand each -Dgatun.test.NAME of the command to the tests. -->
+    <argLine>--enable-native-access=ALL-UNNAMED -XX:-OmitStackTraceInFastThrow</argLine>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/(src/generated|generated-sources)/.*|.*/Workloads[.]java</errorprone>
   </properties>
 

@@ -16,6 +16,9 @@ public final class LackingHardware implements InvocationInterceptor {
     private static final Pattern REFUSAL = Pattern.compile(
             "on (ze:\\d+), which (has no double precision|has no 64-bit atomics|flushes subnormal floats)");
 
+    private static final Pattern LARGE_GROUP =
+            Pattern.compile("items is too large: the limit on (ze:\\d+) is (\\d{1,3})$");
+
     @Override
     public void interceptTestMethod(
             Invocation<Void> test, ReflectiveInvocationContext<Method> call, ExtensionContext context)
@@ -54,6 +57,11 @@ public final class LackingHardware implements InvocationInterceptor {
         if (failure instanceof KernelCompileException) {
             Matcher refusal = REFUSAL.matcher(failure.getMessage());
             if (refusal.find()) return Optional.of(refusal.group(1) + " " + refusal.group(2));
+        }
+        if (failure instanceof IllegalArgumentException) {
+            Matcher refusal = LARGE_GROUP.matcher(String.valueOf(failure.getMessage()));
+            if (refusal.find())
+                return Optional.of(refusal.group(1) + " has groups of only " + refusal.group(2) + " items");
         }
         return failure.getCause() == null ? Optional.empty() : lack(failure.getCause());
     }

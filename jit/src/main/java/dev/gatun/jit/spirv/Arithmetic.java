@@ -56,17 +56,19 @@ final class Arithmetic {
             Op.RINT, function(53, "rint"),
             Op.SQRT, function(61, "sqrt"),
             Op.LEADING_ZEROS, function(151, "clz"),
-            Op.MUL_HIGH, function(160, "s_mul_hi"),
             Op.ROTATE_LEFT, function(161, "rotate"));
 
+    private static final Literal UNSIGNED_HIGH = function(203, "u_mul_hi");
     private static final Literal LOAD_HALF = function(173, "vload_half");
     private static final Literal STORE_HALF = function(176, "vstore_half_r");
 
     private final Assembly out;
+    private final Leaves leaves;
     private final Ref library;
     private @Nullable Ref half;
 
-    Arithmetic(Assembly out) {
+    Arithmetic(Assembly out, Leaves leaves) {
+        this.leaves = leaves;
         this.out = out;
         library = out.named("std");
         out.add(Section.IMPORTS, Opcode.EXT_INST_IMPORT, null, library, new Text("OpenCL.std"));
@@ -89,7 +91,11 @@ final class Arithmetic {
             case MIN, MAX ->
                 type.isFloating() ? floatingExtreme(op, type, x, operands[1]) : extreme(op, type, x, operands[1]);
             case SHL -> out.compute(Opcode.SHIFT_LEFT_LOGICAL, out.type(type), x, count(node, operands[1]));
-            case SHR -> out.compute(Opcode.SHIFT_RIGHT_ARITHMETIC, out.type(type), x, count(node, operands[1]));
+            case SHR ->
+                node.operand(1).isConstant(type.bits() - 1)
+                        ? sign(type, x)
+                        : out.compute(Opcode.SHIFT_RIGHT_ARITHMETIC, out.type(type), x, count(node, operands[1]));
+            case MUL_HIGH -> highProduct(type, x, operands[1]);
             case USHR -> out.compute(Opcode.SHIFT_RIGHT_LOGICAL, out.type(type), x, count(node, operands[1]));
             case ROTATE_LEFT -> plain(op, type, x, count(node, operands[1]));
             case ABS -> type.isFloating() ? plain(op, type, x) : extreme(Op.MAX, type, x, negated(type, x));
@@ -120,6 +126,17 @@ final class Arithmetic {
 
     private Ref negated(Type type, Ref x) {
         return plain(Op.SUB, type, out.constant(type, 0), x);
+    }
+
+    /** Intel's compiler takes {@code -x >> 31} for {@code x > 0 ? -1 : 0}, which is wrong for the least value. */
+    private Ref sign(Type type, Ref x) {
+        return out.compute(Opcode.SHIFT_RIGHT_ARITHMETIC, out.type(type), x, leaves.hiddenTopShift(type));
+    }
+
+    /** Intel's {@code s_mul_hi} has the fault that {@link #sign} avoids, so the unsigned product is corrected here. */
+    private Ref highProduct(Type type, Ref x, Ref y) {
+        Ref excess = plain(Op.ADD, type, plain(Op.AND, type, sign(type, x), y), plain(Op.AND, type, sign(type, y), x));
+        return plain(Op.SUB, type, call(UNSIGNED_HIGH, out.type(type), x, y), excess);
     }
 
     private Ref isNaN(Type type, Ref x) {

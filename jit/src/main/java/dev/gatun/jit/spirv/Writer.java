@@ -51,7 +51,7 @@ final class Writer {
         out.require(Keyword.KERNEL);
         kernel = out.named("kernel");
         leaves = new Leaves(out, function, kernel, words, hasShared, deviceSubgroups);
-        arithmetic = new Arithmetic(out);
+        arithmetic = new Arithmetic(out, leaves);
         accesses = new Accesses(out, leaves);
     }
 
@@ -145,15 +145,6 @@ final class Writer {
                     case MEMBERS -> out.i32(function.setting().allMembers());
                     case BALLOT -> ballot(operands[0]);
                     case SHUFFLE -> shuffle(operands[0], operands[1]);
-                    // Intel's compiler takes -x >> 31 for x > 0 ? -1 : 0, which is wrong for the least value.
-                    case SHR ->
-                        node.operand(1).isConstant(node.type().bits() - 1)
-                                ? out.compute(
-                                        Opcode.SHIFT_RIGHT_ARITHMETIC,
-                                        out.type(node.type()),
-                                        operands[0],
-                                        leaves.hiddenTopShift(node.type()))
-                                : arithmetic.write(node, operands);
                     default -> arithmetic.write(node, operands);
                 };
             }

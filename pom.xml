@@ -21,6 +21,7 @@
     <module>jit</module>
     <module>native</module>
     <module>runtime</module>
+    <module>kernels</module>
     <module>sim/rtl</module>
     <module>cli</module>
     <module>jmh-support</module>
@@ -67,6 +68,11 @@
       <dependency>
         <groupId>dev.gatun</groupId>
         <artifactId>gatun-jmh-support</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gatun</groupId>
+        <artifactId>gatun-kernels</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.gatun</groupId>
+      <artifactId>gatun-kernels</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.gatun</groupId>
       <artifactId>gatun-rtl</artifactId>
     </dependency>
     <dependency>
@@ -100,7 +104,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <excludeArtifactIds>gatun-rtl,fastcsv,picocli,jackson-core,progressbar,jline-terminal</excludeArtifactIds>
+              <excludeArtifactIds>gatun-kernels,gatun-rtl,fastcsv,picocli,jackson-core,progressbar,jline-terminal</excludeArtifactIds>
               <outputProperty>runtime.modulePath</outputProperty>
             </configuration>
           </execution>

@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.gatun</groupId>
+      <artifactId>gatun-kernels</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.gatun</groupId>
       <artifactId>gatun-rtl</artifactId>
     </dependency>
     <dependency>

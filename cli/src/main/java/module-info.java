@@ -1,6 +1,7 @@
 /** The gatun command. */
 module dev.gatun.cli {
     requires com.fasterxml.jackson.core;
+    requires dev.gatun.kernels;
     requires dev.gatun.rtl;
     requires dev.gatun.runtime;
     requires info.picocli;

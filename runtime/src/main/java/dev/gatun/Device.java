@@ -153,6 +153,16 @@ public final class Device extends LaunchTarget implements AutoCloseable {
         return backend.subgroupSize();
     }
 
+    /** {@return whether it has memory of its own, as {@code cuda:N} and {@code ze:N} do and {@code cpu} and {@code jvm} do not} */
+    public boolean isGpu() {
+        return !backend.sharesHostMemory();
+    }
+
+    /** {@return whether it multiplies {@link Tile}s on tensor cores, and copies to shared memory asynchronously} */
+    public boolean hasTensorCores() {
+        return backend.hasTensorCores();
+    }
+
     /**
      * {@return a new stream, whose work runs in order and beside that of other streams}
      *
@@ -505,7 +515,7 @@ public final class Device extends LaunchTarget implements AutoCloseable {
         return launcher;
     }
 
-    private <D extends DeviceArray<?>> D allocate(Class<D> type, long length, boolean zero) {
+    <D extends DeviceArray<?>> D allocate(Class<D> type, long length, boolean zero) {
         ArrayType<D> kind = ArrayType.of(type);
         return kind.around(
                 this, launcher.allocator().allocate(type, kind.element(), notNegative("length", length), zero));

@@ -62,6 +62,18 @@ public abstract sealed class DeviceArray<A> implements AutoCloseable
     public abstract DeviceArray<A> slice(long offset, long length);
 
     /**
+     * {@return whether the two share an element, as an array does with itself and with its slices}
+     *
+     * @param other any array
+     * @throws IllegalStateException if either is closed
+     */
+    public final boolean overlaps(DeviceArray<?> other) {
+        allocation.checkUsable();
+        other.allocation.checkUsable();
+        return allocation.overlaps(other.allocation);
+    }
+
+    /**
      * Returns the address of the first element, for other native code on this array's device: on a GPU a device pointer.
      *
      * <p>The caller sees to it that this array stays open and reachable until that code has finished with the memory, and

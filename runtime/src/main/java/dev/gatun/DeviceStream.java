@@ -68,13 +68,17 @@ public final class DeviceStream extends LaunchTarget implements AutoCloseable {
      * @throws DeviceOutOfMemoryException if the device has too little memory
      */
     public <D extends DeviceArray<?>> D allocate(Class<D> type, long length) {
+        return allocate(type, length, true);
+    }
+
+    <D extends DeviceArray<?>> D allocate(Class<D> type, long length, boolean zero) {
         ArrayType<D> kind = ArrayType.of(type);
         try {
             return kind.around(
                     device,
                     device.launcher()
                             .allocator()
-                            .allocateOn(stream("allocate"), type, kind.element(), notNegative("length", length)));
+                            .allocateOn(stream("allocate"), type, kind.element(), notNegative("length", length), zero));
         } finally {
             Reference.reachabilityFence(this);
         }

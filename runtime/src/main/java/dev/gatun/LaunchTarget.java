@@ -4,6 +4,7 @@ import dev.gatun.jit.ir.Space;
 import dev.gatun.runtime.backend.Groups;
 import dev.gatun.runtime.launch.Launcher;
 import dev.gatun.runtime.launch.Sink;
+import dev.gatun.runtime.stream.Stream;
 import java.lang.ref.Reference;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -195,6 +196,24 @@ public abstract sealed class LaunchTarget permits Device, DeviceStream {
         } finally {
             Reference.reachabilityFence(this);
         }
+    }
+
+    /**
+     * Makes an array for this target's later launches without clearing it, so its elements hold anything. On a stream it is ordered
+     * as by {@link DeviceStream#allocate}. A recording keeps it, and every replay finds what the last one left.
+     *
+     * @param <D> the array's class
+     * @param type that class, such as {@code FloatArray.class}
+     * @param length the number of elements
+     * @return the array, which may be closed as soon as the launches have been made
+     * @throws IllegalArgumentException if the length is negative, or more than any machine can address
+     * @throws IllegalStateException if this target is closed
+     * @throws DeviceOutOfMemoryException if the device has too little memory
+     */
+    public final <D extends DeviceArray<?>> D scratch(Class<D> type, long length) {
+        return sink() instanceof Stream
+                ? ((DeviceStream) this).allocate(type, length, false)
+                : device().allocate(type, length, false);
     }
 
     /** Launches one of Gatun's own kernels, which runs in every launch mode. */

@@ -41,6 +41,18 @@ enum PublicTypes implements ApiTypes {
                 .withDeviceArray(BFloat16Array.class, Element.SHORT, BITS)
                 .withApi(Atomics.class, atomics(false))
                 .withApi(WorkItem.class, ofItem())
+                .withApi(Unroll.class, Map.of("times", Primitive.UNROLL))
+                .withApi(
+                        TensorCores.class,
+                        Map.of(
+                                "present", Primitive.HAS_TENSOR_CORES,
+                                "constant", Primitive.CONSTANT,
+                                "canCopy", Primitive.CAN_COPY,
+                                "copy", Primitive.COPY,
+                                "commit", Primitive.COMMIT,
+                                "await", Primitive.AWAIT,
+                                "product", Primitive.PRODUCT))
+                .withApi(Tile.class, Fragment.class)
                 .withApi(Subgroup.class, Shuffles.class, Alignment.class, BFloat16.class, FloatMath.class)
                 .withApi(Float4.class, Int4.class, Long2.class, Double2.class);
 
@@ -68,7 +80,8 @@ enum PublicTypes implements ApiTypes {
                     "members", Primitive.MEMBERS,
                     "vote", Primitive.BALLOT,
                     "exchange", Primitive.SHUFFLE,
-                    "barrier", Primitive.BARRIER));
+                    "barrier", Primitive.BARRIER,
+                    "sharedTile", Primitive.SHARED_TILE));
             for (String kind : List.of("Bytes", "Shorts", "Ints", "Longs", "Floats", "Doubles")) {
                 table.put("shared" + kind, Primitive.SHARED);
             }

@@ -110,7 +110,7 @@ final class Shuffles {
         return isWhole(item, members) ? index(item) - 1 : highest(members & ((1 << index(item)) - 1));
     }
 
-    private static boolean isWhole(WorkItem item, int members) {
+    static boolean isWhole(WorkItem item, int members) {
         return members == -1 >>> (Integer.SIZE - item.size(GroupItem.IN_SUBGROUP));
     }
 

@@ -210,7 +210,129 @@ public final class WorkItem {
         return (byte[]) item.shared(Element.BYTE, length);
     }
 
+    /**
+     * Starts to copy four floats to a shared array. Until {@link #awaitCopies} has returned for this copy, the target's elements
+     * hold anything and the source's must not be written. Other items need a barrier after that.
+     *
+     * <p>NVIDIA's GPUs from compute capability 8.0 on go on with the kernel meanwhile, if the source's address is a multiple of 16
+     * bytes. In every other case the copy is done at once.
+     *
+     * @param source the array to read
+     * @param from the index there of the first element
+     * @param target the array to write
+     * @param to the index there, a multiple of 4
+     * @throws IndexOutOfBoundsException if an element is outside its array
+     * @throws IllegalArgumentException if {@code to} is no multiple of 4
+     */
+    public void copyAsync(FloatArray source, long from, float[] target, int to) {
+        TensorCores.copyOrLoad(source, from, target, to, target.length, 4, k -> target[to + k] = source.get(from + k));
+    }
+
+    /**
+     * Starts to copy two doubles, as {@link #copyAsync(FloatArray, long, float[], int)} does floats.
+     *
+     * @param source the array to read
+     * @param from the index there of the first element
+     * @param target the array to write
+     * @param to the index there, a multiple of 2
+     * @throws IndexOutOfBoundsException if an element is outside its array
+     * @throws IllegalArgumentException if {@code to} is no multiple of 2
+     */
+    public void copyAsync(DoubleArray source, long from, double[] target, int to) {
+        TensorCores.copyOrLoad(source, from, target, to, target.length, 2, k -> target[to + k] = source.get(from + k));
+    }
+
+    /**
+     * Starts to copy four ints, as {@link #copyAsync(FloatArray, long, float[], int)} does floats.
+     *
+     * @param source the array to read
+     * @param from the index there of the first element
+     * @param target the array to write
+     * @param to the index there, a multiple of 4
+     * @throws IndexOutOfBoundsException if an element is outside its array
+     * @throws IllegalArgumentException if {@code to} is no multiple of 4
+     */
+    public void copyAsync(IntArray source, long from, int[] target, int to) {
+        TensorCores.copyOrLoad(source, from, target, to, target.length, 4, k -> target[to + k] = source.get(from + k));
+    }
+
+    /**
+     * Starts to copy two longs, as {@link #copyAsync(FloatArray, long, float[], int)} does floats.
+     *
+     * @param source the array to read
+     * @param from the index there of the first element
+     * @param target the array to write
+     * @param to the index there, a multiple of 2
+     * @throws IndexOutOfBoundsException if an element is outside its array
+     * @throws IllegalArgumentException if {@code to} is no multiple of 2
+     */
+    public void copyAsync(LongArray source, long from, long[] target, int to) {
+        TensorCores.copyOrLoad(source, from, target, to, target.length, 2, k -> target[to + k] = source.get(from + k));
+    }
+
+    /** Makes one <em>batch</em> of the asynchronous copies that this item has started since its last, even if there are none. */
+    public void commitCopies() {
+        if (TensorCores.present()) {
+            TensorCores.commit();
+        }
+    }
+
+    /**
+     * Waits until this item's {@linkplain #commitCopies batches} of copies are done, except the newest.
+     *
+     * @param pending how many may still be running: a constant
+     * @throws IllegalArgumentException if it is negative
+     */
+    public void awaitCopies(int pending) {
+        if (TensorCores.constant(pending) < 0) {
+            throw new IllegalArgumentException(pending + " batches of copies cannot be pending");
+        }
+        if (TensorCores.present()) {
+            TensorCores.await(pending);
+        }
+    }
+
+    /**
+     * {@return the group's tile of IEEE halves for this call} The rules of {@link #sharedFloats} hold, and all sizes are constants.
+     *
+     * @param rows a positive multiple of 16
+     * @param columns a positive multiple of 64
+     * @param stages how many such matrices it holds
+     * @throws IllegalArgumentException if the sizes are not as described
+     */
+    public Tile sharedHalfTile(int rows, int columns, int stages) {
+        return Tile.of(this, false, rows, columns, stages);
+    }
+
+    /**
+     * {@return the group's tile of bfloat16s for this call} It is otherwise like a {@linkplain #sharedHalfTile tile of halves}.
+     *
+     * @param rows a positive multiple of 16
+     * @param columns a positive multiple of 64
+     * @param stages how many such matrices it holds
+     * @throws IllegalArgumentException if the sizes are not as described
+     */
+    public Tile sharedBFloat16Tile(int rows, int columns, int stages) {
+        return Tile.of(this, true, rows, columns, stages);
+    }
+
+    /**
+     * {@return this item's part of a new matrix of zeros that the group holds} The group has a multiple of 128 items, of which each
+     * holds at most 128 elements.
+     *
+     * @param rows a constant, and a positive multiple of half the group's size
+     * @param columns a constant, and a multiple of 16 from 16 to 256
+     * @throws IllegalArgumentException if the sizes are not as described
+     */
+    public Fragment fragment(int rows, int columns) {
+        return new Fragment(this, rows, columns);
+    }
+
     // The compiler replaces these, like barrier and the shared arrays, by operations of its own. See GroupItem.
+
+    short[] sharedTile(int length) {
+        return sharedShorts(length);
+    }
 
     int local(int which) {
         return item.local(which);

@@ -92,6 +92,11 @@ final class InterpreterBackend implements CompiledBackend {
     }
 
     @Override
+    public boolean hasTensorCores() {
+        return name.equals("ptxas");
+    }
+
+    @Override
     public long capacity() {
         return Math.min(Runtime.getRuntime().maxMemory(), Long.BYTES * (Integer.MAX_VALUE - 8L));
     }

@@ -30,6 +30,7 @@ class ArchitectureTest {
     private static final String NATIVE = "dev.gatun.x86..";
     private static final String CLI = "dev.gatun.cli..";
     private static final String RTL = "dev.gatun.rtl..";
+    private static final String KERNELS = "dev.gatun.kernels..";
     private static final String[] RUNTIME = {
         "dev.gatun",
         "dev.gatun.bind",
@@ -81,6 +82,8 @@ class ArchitectureTest {
                 .definedBy(CLI)
                 .layer("rtl")
                 .definedBy(RTL)
+                .layer("kernels")
+                .definedBy(KERNELS)
                 .layer("runtime")
                 .definedBy(RUNTIME)
                 .layer("native")
@@ -93,8 +96,10 @@ class ArchitectureTest {
                 .mayNotBeAccessedByAnyLayer()
                 .whereLayer("rtl")
                 .mayOnlyBeAccessedByLayers("cli")
+                .whereLayer("kernels")
+                .mayOnlyBeAccessedByLayers("cli")
                 .whereLayer("runtime")
-                .mayOnlyBeAccessedByLayers("cli", "rtl")
+                .mayOnlyBeAccessedByLayers("cli", "rtl", "kernels")
                 .whereLayer("native")
                 .mayOnlyBeAccessedByLayers("runtime")
                 .whereLayer("jit")
@@ -105,10 +110,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void theCommandAndTheSimulatorUseThePublicApiAlone() {
+    void theCommandTheLibraryAndTheSimulatorUseThePublicApiAlone() {
         noClasses()
                 .that()
-                .resideInAnyPackage(CLI, RTL)
+                .resideInAnyPackage(CLI, RTL, KERNELS)
                 .should()
                 .dependOnClassesThat(resideInAPackage("dev.gatun.runtime.."))
                 .check(GATUN);

@@ -10,12 +10,13 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A native program of {@code jmh/baselines}, with the commands that build it. No compiler may fuse a multiply-add. */
+/** A native program of {@code jmh/baselines}, with the commands that build it. No compiler may fuse a multiply-add where Java would not. */
 enum Baseline {
     ISPC_AVX2(ispcSteps("avx2-i32x8")),
     ISPC_AVX512(ispcSteps("avx512skx-i32x16")),
     CUDA_WORKLOADS("nvcc -O3 -fmad=false -arch=native workloads.cu -o baseline"),
     CUDA_GROUPS("nvcc -O3 -fmad=false -arch=native groups.cu -o baseline"),
+    CUDA_LIBRARY("nvcc -O3 -arch=native library.cu -lcublas -o baseline"),
     CUDA_DRIVER("nvcc -O3 -cudart none driver.cpp -ldl -o baseline"),
     CUDA_LAUNCH("nvcc -O3 -arch=native launch.cu -ldl -o baseline");
 
@@ -55,6 +56,12 @@ enum Baseline {
      * prebuilt program if there is one.
      */
     Optional<Timings> measure(String device, String... arguments) throws IOException {
+        Optional<String> output = output(device, arguments);
+        return output.isEmpty() ? Optional.empty() : Optional.of(Timings.parse(output.get(), compiler()));
+    }
+
+    /** What the program prints, as {@link #measure} runs it. */
+    Optional<String> output(String device, String... arguments) throws IOException {
         Optional<String> missing = missingTool();
         if (missing.isPresent()) {
             if (!Files.isExecutable(prebuilt())) {
@@ -88,7 +95,7 @@ enum Baseline {
         return sources().resolve(name().toLowerCase(Locale.ROOT) + ".prebuilt");
     }
 
-    private Timings run(Path program, String device, String... arguments) throws IOException {
+    private String run(Path program, String device, String... arguments) throws IOException {
         ProcessBuilder run = new ProcessBuilder(program.toAbsolutePath().toString());
         run.command().addAll(List.of(arguments));
         if (device.startsWith("cuda:")) {
@@ -99,7 +106,7 @@ enum Baseline {
                             "CUDA_VISIBLE_DEVICES",
                             (_, visible) -> visible == null ? "" + ordinal : visible.split(",", -1)[ordinal]);
         }
-        return Timings.parse(Subprocess.output(run), compiler());
+        return Subprocess.output(run);
     }
 
     private void build(Path program) throws IOException {

@@ -21,6 +21,7 @@ public final class Bench {
 
               workloads   six kernels beside a parallel stream, and ISPC (cpu) or nvcc (cuda)
               groups      tiled products and subgroup sums beside nvcc (cuda), or parallel streams
+              library     the kernel library beside CUB and cuBLAS (cuda), or the JDK and OpenBLAS
               raytracer   records beside bare floats, each also as a parallel stream
               launch      the cost of a blocking launch; on cuda, beside cuLaunchKernel and a wait in C
               queued      a launch on a stream and a replay; on cuda, beside C and JCuda
@@ -41,6 +42,7 @@ public final class Bench {
     private enum Section {
         WORKLOADS,
         GROUPS,
+        LIBRARY,
         RAYTRACER,
         LAUNCH,
         QUEUED,
@@ -63,6 +65,7 @@ public final class Bench {
             switch (this) {
                 case WORKLOADS -> WorkloadReport.print(device);
                 case GROUPS -> GroupReport.print(device);
+                case LIBRARY -> LibraryReport.print(device);
                 case RAYTRACER -> RayTracerReport.print(device);
                 case LAUNCH -> LatencyReport.printLaunches(device);
                 case QUEUED -> QueuedReport.print(device);

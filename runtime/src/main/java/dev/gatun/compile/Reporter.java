@@ -53,6 +53,11 @@ final class Reporter implements Watcher {
     }
 
     @Override
+    public boolean hasTensorCores() {
+        return target == Target.CUDA;
+    }
+
+    @Override
     public void see(Plan plan) {
         if (seen.contains(plan.variant())) {
             return;

@@ -4,6 +4,7 @@ import dev.gatun.Device;
 import dev.gatun.DeviceArray;
 import dev.gatun.compile.ModeOverride;
 import dev.gatun.compile.StreamMode;
+import dev.gatun.runtime.tuning.Request;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -113,7 +114,8 @@ public final class Judge {
         List<ModeOverride> overrides = new ArrayList<>();
         try {
             devices.forEach(device -> overrides.add(StreamMode.EXECUTE.open(device)));
-            return new Session(steps).run(operations, hashes);
+            Session session = new Session(steps);
+            return Request.during(() -> session.run(operations, hashes));
         } finally {
             overrides.forEach(ModeOverride::close);
         }

@@ -241,6 +241,7 @@ public final class Tunable<A> {
         private @Nullable String reference;
         private @Nullable BiFunction<A, Copies, A> scratch;
         private double tolerance;
+        private boolean onRequest;
 
         private Builder(String name, Function<? super A, TuningKey> key) {
             this.name = checked(name);
@@ -386,6 +387,18 @@ public final class Tunable<A> {
         }
 
         /**
+         * Spares ordinary calls the time and memory of measuring, as a library should. A call then measures only while the {@link
+         * dev.gatun.compile.ProcessMode} discards launches, as in a warm-up, or when a {@link dev.gatun.dispatch.Judge} makes it.
+         * Any other is like {@link Tunable#runWithoutMeasuring}.
+         *
+         * @return this builder
+         */
+        public Builder<A> measureOnRequest() {
+            onRequest = true;
+            return this;
+        }
+
+        /**
          * {@return the tunable}
          *
          * @throws IllegalStateException if there is no candidate, or none has the reference's name
@@ -399,7 +412,7 @@ public final class Tunable<A> {
             if (right == null) {
                 throw new IllegalStateException("The reference " + reference + " is none of " + candidates.keySet());
             }
-            return new Tunable<>(key, new Definition<>(name, all, right, scratch, tolerance));
+            return new Tunable<>(key, new Definition<>(name, all, right, scratch, tolerance, onRequest));
         }
 
         private Builder<A> add(

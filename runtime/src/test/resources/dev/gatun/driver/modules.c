@@ -75,6 +75,36 @@ int cuModuleLoadDataEx(Module **module, const char *image, unsigned count, int *
     return result;
 }
 
+// Linking gives the PTX back as it is, which then loads as any PTX does. A link's state is a pointer to that copy.
+int cuLinkCreate_v2(unsigned count, int *options, void **values, char ***state) {
+    CALL_IN_CONTEXT;
+    (void) count, (void) options, (void) values;
+    *state = calloc(1, sizeof(char *));
+    return SUCCESS;
+}
+
+int cuLinkAddData_v2(char **state, int kind, const char *ptx, size_t bytes, const char *name, unsigned count, int *options,
+                     void **values) {
+    CALL_IN_CONTEXT;
+    (void) kind, (void) name, (void) count, (void) options, (void) values;
+    *state = strndup(ptx, bytes);
+    return SUCCESS;
+}
+
+int cuLinkComplete(char **state, char **image, size_t *bytes) {
+    CALL_IN_CONTEXT;
+    *image = *state;
+    *bytes = strlen(*state);
+    return SUCCESS;
+}
+
+int cuLinkDestroy(char **state) {
+    CALL_IN_CONTEXT;
+    free(*state);
+    free(state);
+    return SUCCESS;
+}
+
 static int unload(Module *module, uint64_t *variable) {
     int refusal __attribute__((cleanup(end))) = begin("cuModuleUnload", 1);
     if (refusal) return refusal;

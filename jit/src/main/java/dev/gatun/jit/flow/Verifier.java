@@ -6,6 +6,7 @@ import dev.gatun.jit.ir.FaultRecord;
 import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Product;
 import dev.gatun.jit.ir.Type;
 import java.util.List;
 
@@ -98,6 +99,14 @@ public final class Verifier {
             case SHARE -> takes(node, Type.I64);
             case BALLOT -> takes(node, Type.BOOL);
             case SHUFFLE -> takes(node, Type.I32, Type.I32);
+            case COPY -> takes(node, Type.I64, Type.I64, Type.I32, Type.I32);
+            case PRODUCT ->
+                node.arity() > Product.FIRST_SUM
+                        && node.arity()
+                                == Product.FIRST_SUM
+                                        + Product.of(node).bands()
+                                                * Product.of(node).sumsInBand();
+            case SUM -> node.arity() == 1 && node.operand(0).op() == Op.PRODUCT;
             default -> takes(node);
         };
     }

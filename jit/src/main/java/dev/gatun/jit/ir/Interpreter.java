@@ -20,6 +20,7 @@ public final class Interpreter {
     private final long[] passing;
     private long[] slots = {};
     private long[] faultRecord = {};
+    private PendingCopies copies = new PendingCopies();
     private int item;
     private Block block;
     private int next;
@@ -47,6 +48,7 @@ public final class Interpreter {
     /** Makes this the item with the given number, in a group that has the given shared memory. */
     void join(int item, Memory shared) {
         this.item = item;
+        copies = new PendingCopies();
         memories.put(Region.SHARED, shared);
     }
 
@@ -102,9 +104,8 @@ public final class Interpreter {
                     operand(node, 1),
                     operand(node, 2));
         }
-        if (node.op() == Op.FENCE) return 0;
-        if (node.op() == Op.FAULTED) return faultRecord[0] != 0 ? 1 : 0;
-        Memory memory = Objects.requireNonNull(memories.get(node.region()));
+        if (node.op().form() == Op.Form.ORDERED) return ordered(node);
+        Memory memory = memory(node.region());
         Element element = node.element();
         long base = operand(node, 0);
         long offset = operand(node, 1) * element.bytes();
@@ -120,6 +121,36 @@ public final class Interpreter {
         if (node.op() == Op.ATOMIC && node.atomic() != Atomic.ACQUIRE)
             memory.store(element, base + offset, updated(node, old));
         return old;
+    }
+
+    private long ordered(Node node) {
+        switch (node.op()) {
+            case FAULTED -> {
+                return faultRecord[0] != 0 ? 1 : 0;
+            }
+            case SUM -> {
+                return sum(node.operand(0), (int) node.immediate());
+            }
+            case COPY ->
+                copies.start(memory(Region.GLOBAL), operand(node, 0), operand(node, 1) + operand(node, 2), (int)
+                        operand(node, 3));
+            case COMMIT -> copies.commit();
+            case AWAIT -> copies.await(memory(Region.SHARED), (int) node.immediate());
+            default -> {}
+        }
+        return 0;
+    }
+
+    private long sum(Node product, int number) {
+        long left = operand(product, 0) + Short.BYTES * operand(product, 1);
+        long right = operand(product, 2) + Short.BYTES * operand(product, 3);
+        float before = Float.intBitsToFloat((int) operand(product, Product.FIRST_SUM + number));
+        return Float.floatToRawIntBits(
+                Product.of(product).evaluate(memory(Region.SHARED), left, right, item, number, before));
+    }
+
+    private Memory memory(Region region) {
+        return Objects.requireNonNull(memories.get(region));
     }
 
     private long updated(Node atomic, long old) {

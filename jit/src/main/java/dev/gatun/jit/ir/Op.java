@@ -91,7 +91,7 @@ public enum Op {
     FENCE(Form.ORDERED, 40),
     /** Whether an item of this launch is known to have faulted. */
     FAULTED(Form.ORDERED, 2),
-    /** A number of bytes: gives the address of that much {@link Region#SHARED} memory. No emitter has it. */
+    /** A number of bytes: gives the address of that much {@link Region#SHARED} memory, aligned to the immediate. No emitter has it. */
     SHARE(Form.ORDERED, 0),
     /**
      * Waits for the items of the group that have not ended. If one waits at a barrier with another site in its immediate,
@@ -107,6 +107,19 @@ public enum Op {
     BALLOT(Form.ORDERED, 3),
     /** An int, a place in the subgroup: the int of the member there, or an unspecified one if there is none. */
     SHUFFLE(Form.ORDERED, 4),
+
+    // These five need Setting.tensorCores.
+
+    /** A global address, a shared address, an offset from that, a number of bytes: starts to copy those, with zeros up to 16. */
+    COPY(Form.ORDERED, 12),
+    /** Makes a batch of the copies that the item has started since its last. */
+    COMMIT(Form.ORDERED, 1),
+    /** Waits until no more of the item's batches are running than the immediate says. */
+    AWAIT(Form.ORDERED, 1),
+    /** Takes what {@link Product} describes, in a whole subgroup, and gives an int that only {@link #SUM} may use. */
+    PRODUCT(Form.ORDERED, 1000),
+    /** A product, which it follows at once: the new value of the sum that the immediate numbers. */
+    SUM(Form.ORDERED, 0),
 
     // The rest belong to the SIMD form.
 
@@ -187,7 +200,12 @@ public enum Op {
 
     /** Whether a load after it may give something else than the same load before it. */
     public boolean changesMemory() {
-        return form == Form.WRITE || form == Form.ATOMIC || this == FENCE || this == BARRIER;
+        return form == Form.WRITE
+                || form == Form.ATOMIC
+                || this == FENCE
+                || this == BARRIER
+                || this == COPY
+                || this == AWAIT;
     }
 
     /** The type that an operation of the form {@link Form#ORDERED} gives. */
@@ -195,6 +213,8 @@ public enum Op {
         return switch (this) {
             case FAULTED -> Type.BOOL;
             case SHARE -> Type.I64;
+            case PRODUCT -> Type.I32;
+            case SUM -> Type.F32;
             default -> isCollective() ? Type.I32 : Type.VOID;
         };
     }

@@ -46,7 +46,14 @@ public final class Parser {
         int[] sizes = {1, 1, 1, 1};
         for (int k = 0; space == Space.GRID && k < sizes.length; k++) sizes[k] = Integer.parseInt(words.pop());
         return new Setting(
-                space, sizes[0], sizes[1], sizes[2], sizes[3], words.contains("fast"), words.contains("unchecked"));
+                space,
+                sizes[0],
+                sizes[1],
+                sizes[2],
+                sizes[3],
+                words.contains("tensor"),
+                words.contains("fast"),
+                words.contains("unchecked"));
     }
 
     private static Deque<String> words(String line) {

@@ -55,7 +55,8 @@ public final class Printer {
         if (setting.space() == Space.GRID) {
             for (int k : new int[] {0, 1, 2, Setting.LANE}) text.append(' ').append(setting.extent(k));
         }
-        return text.append(setting.fastMath() ? " fast" : "")
+        return text.append(setting.tensorCores() ? " tensor" : "")
+                .append(setting.fastMath() ? " fast" : "")
                 .append(setting.unchecked() ? " unchecked" : "")
                 .toString();
     }

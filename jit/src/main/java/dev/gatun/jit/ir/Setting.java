@@ -7,11 +7,19 @@ package dev.gatun.jit.ir;
  * {@link Space#GRID} every size is 1.
  *
  * @param subgroupSize a power of two up to 32
+ * @param tensorCores whether the device has {@link Op#PRODUCT} and {@link Op#COPY}
  * @param fastMath whether floating results may differ from Java's
  * @param unchecked whether indexes are trusted
  */
 public record Setting(
-        Space space, int sizeX, int sizeY, int sizeZ, int subgroupSize, boolean fastMath, boolean unchecked) {
+        Space space,
+        int sizeX,
+        int sizeY,
+        int sizeZ,
+        int subgroupSize,
+        boolean tensorCores,
+        boolean fastMath,
+        boolean unchecked) {
     /** The {@link Op#LOCAL} that is the item's number in its group. Those below it are its coordinates there. */
     public static final int ITEM = 3;
 
@@ -23,17 +31,21 @@ public record Setting(
 
     /** No groups, Java's arithmetic, and every check. */
     public static Setting of(Space space) {
-        return new Setting(space, 1, 1, 1, 1, false, false);
+        return new Setting(space, 1, 1, 1, 1, false, false, false);
     }
 
-    /** The same launch on a device with the given subgroups, which only a grid has. */
-    public Setting withSubgroups(int size) {
-        return space == Space.GRID ? new Setting(space, sizeX, sizeY, sizeZ, size, fastMath, unchecked) : this;
+    /** The same launch on a device with the given subgroups and perhaps tensor cores, which only a grid has. */
+    public Setting withSubgroups(int size, boolean tensorCores) {
+        return space == Space.GRID
+                ? new Setting(space, sizeX, sizeY, sizeZ, size, tensorCores, fastMath, unchecked)
+                : this;
     }
 
     /** As {@code equals}, without the cost of linking that at start-up. */
     public boolean isSame(Setting other) {
-        return other.has(space, sizeX, sizeY, sizeZ, fastMath, unchecked) && subgroupSize == other.subgroupSize;
+        return other.has(space, sizeX, sizeY, sizeZ, fastMath, unchecked)
+                && subgroupSize == other.subgroupSize
+                && tensorCores == other.tensorCores;
     }
 
     /** Whether it has these components, whatever its subgroups are. */

@@ -124,7 +124,7 @@ final class Accesses {
     }
 
     /** Rows are reached from their pool's address, which all items share, so that neighbours can be loaded together. */
-    private Node base(Value.Ref array) {
+    Node base(Value.Ref array) {
         Target first = array.targets().getFirst();
         if (first.layout() instanceof Layout.Stored) return array.choose(lifter.builder(), lifter.stored()::address);
         if (PackedObjects.isRow(first)) return lifter.captures().packed().pool(first);
@@ -137,7 +137,7 @@ final class Accesses {
         return b.op(Op.ADD, array.choose(b, lifter.captures().packed()::start), index);
     }
 
-    private Element element(Target array) {
+    Element element(Target array) {
         Element onDevice = lifter.intrinsics().deviceElement(array.type());
         return onDevice != null ? onDevice : Element.of(array.type().getComponentType());
     }

@@ -16,7 +16,23 @@ public enum Primitive {
     BARRIER,
     /** {@code T[] (int length)}: a shared array. */
     SHARED,
+    /** The same at a multiple of {@link dev.gatun.jit.ir.Product#TILE_ALIGNMENT}. */
+    SHARED_TILE,
     FENCE,
+    /** {@code static void (int count, IntConsumer body)}: a copy of the body for each number below a constant. */
+    UNROLL,
+    /** {@code static boolean ()}: {@link Setting#tensorCores}. */
+    HAS_TENSOR_CORES,
+    /** {@code static int (int)}: the argument, which must be a constant. */
+    CONSTANT,
+    /** {@code static boolean (device array, long index, array)}: whether {@link #COPY} can take these. */
+    CAN_COPY,
+    /** {@code static void (device array, long index, shared array, int index, int elements)}: {@link Op#COPY}. */
+    COPY,
+    COMMIT,
+    AWAIT,
+    /** {@code static void (float[][] sums, ...)}: {@link Op#PRODUCT}, with shared arrays for its addresses. */
+    PRODUCT,
     /** {@code T (index)} of a device array. */
     LOAD,
     /** {@code void (index, T)} of a device array. */

@@ -9,6 +9,7 @@ import dev.gatun.jit.ir.Element;
 import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Position;
 import dev.gatun.jit.ir.Region;
 import dev.gatun.jit.ir.Setting;
 import dev.gatun.jit.ir.Type;
@@ -18,13 +19,14 @@ import dev.gatun.jit.range.Invariants;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lays out a kernel's shared arrays, and clears them all before its first instruction. That waits until the code has been
  * optimised, which may be what shows that a length is the same for every item.
  */
 public final class SharedMemory {
-    private static final int ALIGNMENT = 16;
+    static final int ALIGNMENT = 16;
 
     private SharedMemory() {}
 
@@ -32,16 +34,23 @@ public final class SharedMemory {
     public static void refuseLoops(Function function) {
         for (Loop loop : new Loops(Flow.tidy(function)).all()) {
             for (Node share : shares(loop.blocks())) {
-                throw Refusal.of(share.position(), "make a shared array in a loop", "Make it before the loop.");
+                throw inALoop(share.position());
             }
         }
+    }
+
+    static Refusal inALoop(@Nullable Position position) {
+        return Refusal.of(position, "make a shared array in a loop", "Make it before the loop.");
     }
 
     /** Replaces each {@link Op#SHARE} by an address, and returns the formula for the size of them all. */
     public static Formulas place(Function function) {
         HoistToHost.gather(function);
         Invariants invariants = new Invariants(function);
-        List<Node> shares = shares(function.blocks());
+        List<Node> shares = new ArrayList<>();
+        // Tiles come first. Their sizes are multiples of their alignment.
+        for (Node share : shares(function.blocks()))
+            shares.add(share.immediate() > ALIGNMENT ? 0 : shares.size(), share);
         Builder b = new Builder(function);
         Block rest = function.newBlock();
         rest.takeExits(function.entry());

@@ -19,7 +19,7 @@ final class StoredArrays {
         this.lifter = lifter;
     }
 
-    Value shared(CallPath path, Class<?> type, Node length) {
+    Value shared(CallPath path, Class<?> type, Node length, int alignment) {
         Builder b = lifter.builder();
         lifter.check(b.op(Op.LE, b.i32(0), length), FaultSite.Builtin.NEGATIVE_LENGTH, length);
         Layout.Stored layout = new Layout.Stored(type, Region.SHARED);
@@ -27,7 +27,10 @@ final class StoredArrays {
         return make(
                 path,
                 layout,
-                b.ordered(Op.SHARE, 0, b.op(Op.MUL, elements, layout.element().bytes())),
+                b.ordered(
+                        Op.SHARE,
+                        alignment,
+                        b.op(Op.MUL, elements, layout.element().bytes())),
                 length);
     }
 

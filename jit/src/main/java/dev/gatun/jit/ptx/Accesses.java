@@ -29,6 +29,19 @@ final class Accesses {
         text.add(loads ? "ld" + kind + values + ", " + address : "st" + kind + address + ", " + values);
     }
 
+    /** Writes {@link Op#COPY}, {@link Op#COMMIT} or {@link Op#AWAIT}. */
+    void copy(Node node) {
+        text.require(80);
+        if (node.op() != Op.COPY) {
+            text.add(node.op() == Op.COMMIT ? "cp.async.commit_group" : "cp.async.wait_group " + node.immediate());
+            return;
+        }
+        String target =
+                text.compute(Type.I32, "add.s32", text.shared(node.operand(1)) + ", " + text.of(node.operand(2)));
+        String bytes = node.operand(3).isConstant(16) ? "" : ", " + text.of(node.operand(3));
+        text.add("cp.async.cg.shared.global [" + target + "], [" + text.of(node.operand(0)) + "], 16" + bytes);
+    }
+
     void atomic(Node node) {
         String address = address(node, 0);
         Type type = node.element().type();
@@ -89,9 +102,9 @@ final class Accesses {
             String offset = text.compute(Type.I64, multiply, text.of(index) + ", " + bytes);
             address = text.compute(Type.I64, "add.s64", base + ", " + offset);
         } else {
-            // With 32 bits, ptxas can move a constant from the index into the operand.
-            String start = text.compute(Type.I32, "mov.u32", access.region() == Region.SHARED ? "common" : "own");
-            text.add("add.s32 " + start + ", " + start + ", " + text.compute(Type.I32, "cvt.u32.u64", base));
+            String start = access.region() == Region.SHARED
+                    ? text.shared(access.operand(0))
+                    : text.within("own", access.operand(0));
             address = text.compute(Type.I32, "mad.lo.s32", text.of(index) + ", " + bytes + ", " + start);
         }
         return "[" + address + (distance == 0 ? "" : "+" + distance * bytes) + "]";

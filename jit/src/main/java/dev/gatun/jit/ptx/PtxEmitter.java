@@ -5,7 +5,9 @@ import dev.gatun.jit.ir.Edge;
 import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ir.GpuBlock;
 import dev.gatun.jit.ir.Node;
+import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Position;
+import dev.gatun.jit.ir.Product;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.ir.Type;
 import java.util.ArrayList;
@@ -31,8 +33,19 @@ public final class PtxEmitter {
     /** The size of a subgroup. */
     public static final int WARP = 32;
 
+    /**
+     * Which of a function's modules to write.
+     *
+     * @param architecture the GPU's compute capability, such as 90
+     * @param aligned whether the arrays of {@link #alignedSlots} start at multiples of 16
+     * @param bounded whether it states a group's size. The driver's linker then takes all the registers that one such group can
+     *     have, and otherwise may take more.
+     */
+    public record Form(int architecture, boolean aligned, boolean bounded) {}
+
     private final Function function;
-    private final boolean aligned;
+    private final Form form;
+    private final Products products;
     private final Text text;
     private final Faults faults;
     private final Accesses accesses;
@@ -40,32 +53,33 @@ public final class PtxEmitter {
     private final Map<String, Integer> files = new LinkedHashMap<>();
     private String location = "";
 
-    private PtxEmitter(Function function, boolean aligned) {
-        this.aligned = aligned;
+    private PtxEmitter(Function function, Form form) {
+        this.form = form;
         this.function = function;
         text = new Text(function.setting());
         faults = new Faults(text);
         accesses = new Accesses(text);
+        products = new Products(function, text, form.architecture());
         meetings = new Meetings(function, text, faults);
     }
 
     /** The PTX module for a function whose blocks are in reverse postorder. The function is not changed. */
-    public static String emit(Function function) {
-        return new PtxEmitter(function, true).module();
+    public static String emit(Function function, Form form) {
+        return new PtxEmitter(function, form).module();
     }
 
-    /** The slots of the arrays that the code of {@link #emit} needs to start at a multiple of 16. */
+    /** The usual module for compute capability 9.0. */
+    public static String emit(Function function) {
+        return emit(function, new Form(90, true, false));
+    }
+
+    /** The slots of the arrays that aligned code needs to start at a multiple of 16. */
     public static int[] alignedSlots(Function function) {
         BitSet slots = new BitSet();
         for (Block block : function.blocks()) new Neighbours(block, true).addSlots(slots);
         int[] numbers = new int[slots.cardinality()];
         for (int k = 0, slot = -1; k < numbers.length; k++) numbers[k] = slot = slots.nextSetBit(slot + 1);
         return numbers;
-    }
-
-    /** The module for arrays that may start anywhere. */
-    public static String emitUnaligned(Function function) {
-        return new PtxEmitter(function, false).module();
     }
 
     public static String entryName(Function function) {
@@ -77,7 +91,7 @@ public final class PtxEmitter {
         faults.skipAfterFault();
         for (int k = 0; !grouped && k < function.space().dimensions(); k++) coordinate(k);
         for (Block block : function.blocks()) block(block);
-        StringBuilder module = new StringBuilder(".version 6.0\n.target sm_" + text.target() + "\n.address_size 64\n");
+        StringBuilder module = new StringBuilder(text.header() + ".address_size 64\n");
         for (Map.Entry<String, Integer> file : files.entrySet()) {
             module.append(".file ")
                     .append(file.getValue())
@@ -92,11 +106,14 @@ public final class PtxEmitter {
             module.append(".global .align 8 .b8 table" + k + "[" + table.length + "]")
                     .append(bytes);
         }
-        if (grouped) module.append(".extern .shared .align 16 .b8 common[];\n");
+        if (grouped)
+            module.append(".extern .shared .align " + (function.has(Op.PRODUCT) ? Product.TILE_ALIGNMENT : 16)
+                    + " .b8 common[];\n");
         module.append("\n.visible .entry ").append(entryName(function));
         module.append("(.param .align 8 .b8 block[").append(8 * text.words()).append("])\n");
-        module.append(grouped ? ".reqntid " + function.setting().items() : ".maxntid 256")
-                .append(", 1, 1\n{\n");
+        if (grouped && form.bounded())
+            module.append(".reqntid " + function.setting().items() + ", 1, 1\n");
+        module.append("{\n");
         if (function.privateBytes() > 0) Text.line(module, ".local .align 8 .b8 own[" + function.privateBytes() + "]");
         text.declareRegisters(module);
         return module.append(text.prologue)
@@ -126,9 +143,11 @@ public final class PtxEmitter {
 
     private void block(Block block) {
         text.mark(label(block));
-        Neighbours neighbours = new Neighbours(block, aligned);
+        Neighbours neighbours = new Neighbours(block, form.aligned());
+        products.startBlock();
         for (Node node : block.nodes()) {
             locate(node.position());
+            products.beforeUsing(List.of(node.operands()));
             switch (node.op()) {
                 case LOAD, STORE -> accesses.move(node, neighbours.at(node));
                 case ATOMIC -> accesses.atomic(node);
@@ -139,11 +158,18 @@ public final class PtxEmitter {
                             List.of(node.operands()).subList(1, node.arity()));
                 case FAULTED -> faults.watch(node);
                 case FENCE -> text.add("membar.gl");
-                case BARRIER -> meetings.barrier();
+                case COPY, COMMIT, AWAIT -> accesses.copy(node);
+                case PRODUCT -> products.product(node);
+                case SUM -> products.sum(node);
+                case BARRIER -> {
+                    products.beforeBarrier();
+                    meetings.barrier();
+                }
                 case MEMBERS, BALLOT, SHUFFLE -> meetings.collective(node);
                 default -> Templates.write(text, node, function.setting().fastMath() && Position.isUsers(node));
             }
         }
+        for (Edge edge : block.exits()) products.beforeUsing(edge.arguments());
         if (block.exits().isEmpty()) {
             text.add("ret");
         } else if (!block.branches()) {

@@ -31,6 +31,8 @@ final class Text {
     private final Map<Type, Integer> counts = new EnumMap<>(Type.class);
     private int words = GpuBlock.FIRST_SLOT + Space.EXTENT_SLOTS;
     private int labels;
+    private int pairs;
+    private boolean onlyHopper;
 
     /** The oldest that drivers from CUDA 12.0 on support, until an instruction needs more. */
     private int target = 50;
@@ -43,8 +45,30 @@ final class Text {
         target = Math.max(target, architecture);
     }
 
-    int target() {
-        return target;
+    /** Asks for the instructions that compute capability 9.0 has, and no later one. */
+    void requireHopper() {
+        onlyHopper = true;
+    }
+
+    /** The first lines of the module, with the oldest version of PTX that has its target. */
+    String header() {
+        if (onlyHopper) return ".version 8.0\n.target sm_90a\n";
+        return ".version " + (target >= 80 ? "7.0" : "6.0") + "\n.target sm_" + target + "\n";
+    }
+
+    /** The 32 bits of an address in {@link dev.gatun.jit.ir.Region#SHARED}. With those, ptxas can move a constant into an operand. */
+    String shared(Node address) {
+        return within("common", address);
+    }
+
+    String within(String variable, Node address) {
+        String start = compute(Type.I32, "mov.u32", variable);
+        return compute(Type.I32, "add.s32", start + ", " + compute(Type.I32, "cvt.u32.u64", of(address)));
+    }
+
+    /** Makes a register that is set already that of a value. */
+    void alias(Node value, String register) {
+        registers.put(value, register);
     }
 
     int words() {
@@ -53,6 +77,7 @@ final class Text {
 
     void declareRegisters(StringBuilder text) {
         line(text, ".reg .b16 %h");
+        if (pairs > 0) line(text, ".reg .b32 %b<" + pairs + ">");
         for (Type type : TYPES)
             line(text, ".reg ." + name(type) + " " + prefix(type) + "<" + (counts.getOrDefault(type, 0) + 1) + ">");
     }
@@ -121,6 +146,11 @@ final class Text {
 
     String fresh(Type type) {
         return prefix(type) + counts.merge(type, 1, Integer::sum);
+    }
+
+    /** A register for two 16-bit floats, which {@code mma} takes only untyped. */
+    String freshPair() {
+        return "%b" + pairs++;
     }
 
     String newLabel(String kind) {

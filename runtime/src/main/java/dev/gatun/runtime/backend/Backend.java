@@ -27,6 +27,10 @@ public sealed interface Backend permits CompiledBackend, JavaBackend {
         return 32;
     }
 
+    default boolean hasTensorCores() {
+        return false;
+    }
+
     /** Whether the device's memory is the host's. New memory is then zero, and the system may promise more than it has. */
     default boolean sharesHostMemory() {
         return false;

@@ -2,27 +2,39 @@ package dev.gatun.runtime.cuda;
 
 import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ptx.PtxEmitter;
+import dev.gatun.jit.ptx.PtxEmitter.Form;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
-/**
- * A kernel's PTX, with what a launch has to know of it. The driver compiles that as it loads it, and keeps the machine code in a
- * cache of its own. Its linker would hand a cubin back, but compiles relocatable code, which takes up to 60% more registers.
- */
+/** A kernel compiled for one kind of GPU, with what a launch has to know of it. */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record Artifact(
-        String entryName, int sharedBytes, boolean canFault, int[] alignedSlots, byte[] unalignedPtx, byte[] ptx) {
-    static Artifact compile(Function function) {
-        String ptx = PtxEmitter.emit(function);
+        String entryName, int sharedBytes, boolean canFault, int[] alignedSlots, byte[] unalignedPtx, byte[] cubin) {
+    /** A group up to this size has room for the most registers that a thread can have. */
+    private static final int ALWAYS_FITS = 256;
+
+    /**
+     * The linker spends all the registers that a stated size of group leaves it, which can halve the occupancy. So the size is stated
+     * only if the code would not fit without.
+     */
+    static Artifact compile(Context context, Function function) {
+        int architecture = context.architecture();
+        String ptx = PtxEmitter.emit(function, new Form(architecture, true, false));
+        byte[] cubin = Assembler.cubin(context, ptx);
+        int items = function.setting().items();
+        if (items > ALWAYS_FITS && items > context.mostThreads(cubin, PtxEmitter.entryName(function))) {
+            cubin = Assembler.cubin(context, PtxEmitter.emit(function, new Form(architecture, true, true)));
+        }
         int[] alignedSlots = PtxEmitter.alignedSlots(function);
-        String unaligned = alignedSlots.length == 0 ? "" : PtxEmitter.emitUnaligned(function);
+        String unaligned =
+                alignedSlots.length == 0 ? "" : PtxEmitter.emit(function, new Form(architecture, false, true));
         return new Artifact(
                 PtxEmitter.entryName(function),
                 function.sharedBytes(),
                 ptx.contains(PtxEmitter.FAULT_LABEL),
                 alignedSlots,
                 unaligned.getBytes(StandardCharsets.US_ASCII),
-                ptx.getBytes(StandardCharsets.US_ASCII));
+                cubin);
     }
 
     static Artifact of(byte[] bytes) {
@@ -40,7 +52,7 @@ record Artifact(
     byte[] bytes() {
         byte[] name = entryName.getBytes(StandardCharsets.US_ASCII);
         ByteBuffer out = ByteBuffer.allocate(
-                (6 + alignedSlots.length) * Integer.BYTES + name.length + unalignedPtx.length + ptx.length);
+                (6 + alignedSlots.length) * Integer.BYTES + name.length + unalignedPtx.length + cubin.length);
         out.putInt(name.length)
                 .put(name)
                 .putInt(sharedBytes)
@@ -51,8 +63,8 @@ record Artifact(
         }
         return out.putInt(unalignedPtx.length)
                 .put(unalignedPtx)
-                .putInt(ptx.length)
-                .put(ptx)
+                .putInt(cubin.length)
+                .put(cubin)
                 .array();
     }
 

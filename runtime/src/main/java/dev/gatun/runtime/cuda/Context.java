@@ -2,6 +2,7 @@ package dev.gatun.runtime.cuda;
 
 import dev.gatun.bindings.cuda.Cuda;
 import dev.gatun.jit.ir.Function;
+import dev.gatun.rtl.graph.Graph;
 import dev.gatun.runtime.gpu.GpuCode;
 import dev.gatun.runtime.gpu.GpuContext;
 import dev.gatun.runtime.gpu.GpuEvent;
@@ -103,7 +104,7 @@ final class Context implements GpuContext {
 
     @Override
     public GpuCode build(Function function) {
-        return new CudaCode(this, Artifact.compile(function), 0);
+        return new CudaCode(this, Artifact.compile(this, function), 0);
     }
 
     @Override
@@ -161,6 +162,28 @@ final class Context implements GpuContext {
             enter();
             Driver.check("cuModuleGetFunction", Cuda.cuModuleGetFunction(out, module, text));
             return out.get(ValueLayout.ADDRESS, 0);
+        }
+    }
+
+    /** The compute capability, such as 90. */
+    int architecture() {
+        return 10 * Driver.attribute(device, Cuda.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR())
+                + Driver.attribute(device, Cuda.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR());
+    }
+
+    /** The largest block in which a kernel of a cubin can run. */
+    int mostThreads(byte[] cubin, String name) {
+        MemorySegment module = loadModule(cubin);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment out = arena.allocate(ValueLayout.JAVA_INT);
+            MemorySegment function = function(module, name);
+            enter();
+            Driver.check(
+                    "cuFuncGetAttribute",
+                    Cuda.cuFuncGetAttribute(out, Cuda.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK(), function));
+            return out.get(ValueLayout.JAVA_INT, 0);
+        } finally {
+            unloadModule(module);
         }
     }
 

@@ -17,6 +17,7 @@ final class CudaBackend extends GpuBackend {
     private final int maxSharedBytes;
     private final String target;
     private final Context context;
+    private final boolean tensorCores;
 
     private CudaBackend(
             String name,
@@ -31,6 +32,7 @@ final class CudaBackend extends GpuBackend {
         this.target = target;
         this.maxSharedBytes = maxSharedBytes;
         this.context = context;
+        tensorCores = context.architecture() >= 80;
     }
 
     static CudaBackend open(String name, int ordinal, LaneSettings lanes) {
@@ -72,7 +74,7 @@ final class CudaBackend extends GpuBackend {
 
     @Override
     public byte[] compile(Variant variant) {
-        return Artifact.compile(variant.function()).bytes();
+        return Artifact.compile(context, variant.function()).bytes();
     }
 
     @Override
@@ -88,6 +90,12 @@ final class CudaBackend extends GpuBackend {
     @Override
     public int subgroupSize() {
         return PtxEmitter.WARP;
+    }
+
+    /** Earlier GPUs have some, but neither for bfloat16 nor with asynchronous copies. */
+    @Override
+    public boolean hasTensorCores() {
+        return tensorCores;
     }
 
     int device() {

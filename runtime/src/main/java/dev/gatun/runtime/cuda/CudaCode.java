@@ -31,7 +31,7 @@ final class CudaCode implements GpuCode {
         alignedSlots = artifact.alignedSlots();
         unalignedPtx = artifact.unalignedPtx();
         canFault = artifact.canFault();
-        usual = load(artifact.ptx());
+        usual = load(artifact.cubin());
     }
 
     /** The function for a launch with these slots. */

@@ -152,7 +152,11 @@ final class GpuQueue implements Queue {
                     stream.copy(step.target(), step.source(), step.bytes());
                 }
             }
-            case ZERO -> stream.zeroFill(step.target(), step.bytes());
+            case ZERO -> {
+                if (step.bytes() > 0) {
+                    stream.zeroFill(step.target(), step.bytes());
+                }
+            }
             case FOREIGN -> stream.issue(step.foreign());
             case JAVA -> throw new IllegalArgumentException("a GPU cannot run plain Java");
         }

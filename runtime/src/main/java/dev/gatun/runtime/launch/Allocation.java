@@ -108,6 +108,19 @@ public final class Allocation extends Resource {
         return root;
     }
 
+    public boolean overlaps(Allocation other) {
+        MemorySegment own = wrapped();
+        MemorySegment theirs = other.wrapped();
+        if (own != null || theirs != null) {
+            return own != null
+                    && theirs != null
+                    && own.asOverlappingSlice(theirs).isPresent();
+        }
+        return inventory.equals(other.inventory)
+                && Math.max(address(), other.address())
+                        < Math.min(address() + byteSize(), other.address() + other.byteSize());
+    }
+
     /** The root's memory, in which this array starts at {@link #byteOffset}. It needs a use. */
     public Buffer buffer() {
         return buffer;

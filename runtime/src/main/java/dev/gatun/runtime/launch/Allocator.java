@@ -41,10 +41,10 @@ public final class Allocator {
     }
 
     /**
-     * An array that a stream clears in its turn. That step holds the array, so no other stream can take its memory over
+     * An array that a stream clears in its turn, or else passes over. That step holds the array, so no other stream can take its memory over
      * while work that used the memory before is still to run.
      */
-    public Allocation allocateOn(Stream stream, Class<?> type, Element element, long length) {
+    public Allocation allocateOn(Stream stream, Class<?> type, Element element, long length, boolean zero) {
         if (length == 0) {
             stream.discard(stream.begin());
             return allocate(type, element, 0, false);
@@ -54,11 +54,9 @@ public final class Allocator {
             Order order = stream.begin();
             try {
                 order.use(array);
+                long bytes = zero ? array.byteSize() : 0;
                 order.step()
-                        .setZero(
-                                array.address(),
-                                array.byteSize(),
-                                () -> array.buffer().zero(array.byteSize()));
+                        .setZero(array.address(), bytes, () -> array.buffer().zero(bytes));
             } catch (RuntimeException | Error e) {
                 stream.discard(order);
                 throw e;

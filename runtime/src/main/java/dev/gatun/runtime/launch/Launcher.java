@@ -60,7 +60,7 @@ public final class Launcher extends Resource {
         this.inventory = new Inventory(backend, cacheBytes);
         this.copies = new QueuedCopies(inventory);
         this.allocator = new Allocator(this, backend, inventory);
-        this.settings = new Settings(backend.subgroupSize());
+        this.settings = new Settings(backend.subgroupSize(), backend.hasTensorCores());
         this.builds = new Builds(inventory, store);
     }
 
@@ -341,7 +341,7 @@ public final class Launcher extends Resource {
         if (watched != null && !equals(types.launcherOf(watched))) {
             return;
         }
-        Frame frame = frameFor(body, own.withSubgroups(watcher.subgroupSize()));
+        Frame frame = frameFor(body, own.withSubgroups(watcher.subgroupSize(), watcher.hasTensorCores()));
         Watcher.Plan plan;
         try {
             frame.claimArrays(inventory, types);

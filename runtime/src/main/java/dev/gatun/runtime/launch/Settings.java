@@ -9,11 +9,13 @@ final class Settings {
     private static final int BITS = 6;
 
     private final int subgroupSize;
+    private final boolean tensorCores;
 
     /** A setting is immutable, so threads share these without any order. */
     private final @Nullable Setting[] recent = new Setting[1 << BITS];
 
-    Settings(int subgroupSize) {
+    Settings(int subgroupSize, boolean tensorCores) {
+        this.tensorCores = tensorCores;
         this.subgroupSize = subgroupSize;
     }
 
@@ -25,7 +27,8 @@ final class Settings {
         int place = (hash * 0x9e3779b9) >>> (Integer.SIZE - BITS);
         Setting setting = recent[place];
         if (setting == null || !setting.has(space, sizeX, sizeY, sizeZ, fast, unchecked)) {
-            setting = new Setting(space, sizeX, sizeY, sizeZ, 1, fast, unchecked).withSubgroups(subgroupSize);
+            setting = new Setting(space, sizeX, sizeY, sizeZ, 1, false, fast, unchecked)
+                    .withSubgroups(subgroupSize, tensorCores);
             recent[place] = setting;
         }
         return setting;

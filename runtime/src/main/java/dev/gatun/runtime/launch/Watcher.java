@@ -16,6 +16,8 @@ public interface Watcher {
     /** The subgroup size of the kind of device that the code is for. */
     int subgroupSize();
 
+    boolean hasTensorCores();
+
     /** Called on the launching thread. What it throws ends the launch. */
     void see(Plan plan);
 }

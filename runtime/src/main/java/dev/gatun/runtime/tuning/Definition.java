@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param candidates in the order in which they are preferred until a key is measured
  * @param reference the one of them whose output counts as right
+ * @param onRequest whether only a warm-up or a judge has it measure
  * @param scratch makes the arguments to measure on; null to copy every array of a record
  */
 public record Definition<A>(
@@ -21,7 +22,8 @@ public record Definition<A>(
         List<Entrant<A>> candidates,
         Entrant<A> reference,
         @Nullable BiFunction<A, Copies, A> scratch,
-        double tolerance) {
+        double tolerance,
+        boolean onRequest) {
     /**
      * One candidate.
      *

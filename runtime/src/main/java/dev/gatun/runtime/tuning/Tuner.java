@@ -106,7 +106,7 @@ public final class Tuner<A> implements CodeHash.Composite {
     private @Nullable Pick<A> miss(LaunchTarget target, Key key, Slot<A> slot, A arguments, boolean mayMeasure) {
         Device device = target.device();
         Pick<A> stored = known(device, key, slot);
-        if (stored != null || !mayMeasure) {
+        if (stored != null || !mayMeasure || (tunable.onRequest() && !Request.isOpen())) {
             return stored;
         }
         List<Entrant<A>> candidates = tunable.accepting(device, arguments);

@@ -1,0 +1,375 @@
+package dev.gatun.kernels;
+
+import dev.gatun.DeviceArray;
+import dev.gatun.DoubleArray;
+import dev.gatun.FloatArray;
+import dev.gatun.IntArray;
+import dev.gatun.LongArray;
+import dev.gatun.Subgroup;
+import dev.gatun.Unroll;
+import dev.gatun.WorkItem;
+
+/**
+ * One of the four types that kernels compute in. It lets an algorithm be written once, over boxes: the class of a captured kind
+ * selects the code, and no box is left of it.
+ */
+sealed interface Kind<T> {
+    Kind<Integer> INT = new Ints();
+    Kind<Long> LONG = new Longs();
+    Kind<Float> FLOAT = new Floats();
+    Kind<Double> DOUBLE = new Doubles();
+
+    int bytes();
+
+    boolean isFloating();
+
+    Class<? extends DeviceArray<?>> arrayType();
+
+    /** The nearest value, so the infinities give the least and the greatest. */
+    T nearest(double value);
+
+    /** Of a 32-bit type, only the low half counts. */
+    long bits(T value);
+
+    T ofBits(long bits);
+
+    /** Bits whose unsigned order is that of {@link java.util.Arrays#sort}. All NaNs have the greatest. */
+    long rank(T value);
+
+    T add(T a, T b);
+
+    T min(T a, T b);
+
+    T max(T a, T b);
+
+    /** Adds a multiple of each of some local cells to the sum at its place, with one rounding. */
+    default void multiplyAdd(T factor, Cells<T> cells, Cells<T> sums) {
+        throw new UnsupportedOperationException("Only floats and doubles have products");
+    }
+
+    Cells<T> local(int length);
+
+    Cells<T> shared(WorkItem item, int length);
+
+    T get(Object array, int index);
+
+    void set(Object array, int index, T value);
+
+    /** How many elements a GPU moves in one access. */
+    default int run() {
+        return 16 / bytes();
+    }
+
+    default T shuffle(Subgroup subgroup, T value, int from) {
+        return ofBits(
+                bytes() == Long.BYTES
+                        ? subgroup.shuffle(bits(value), from)
+                        : subgroup.shuffle((int) bits(value), from));
+    }
+
+    record Ints() implements Kind<Integer> {
+        @Override
+        public int bytes() {
+            return Integer.BYTES;
+        }
+
+        @Override
+        public boolean isFloating() {
+            return false;
+        }
+
+        @Override
+        public Class<IntArray> arrayType() {
+            return IntArray.class;
+        }
+
+        @Override
+        public Integer nearest(double value) {
+            return (int) value;
+        }
+
+        @Override
+        public long bits(Integer value) {
+            return value;
+        }
+
+        @Override
+        public Integer ofBits(long bits) {
+            return (int) bits;
+        }
+
+        @Override
+        public long rank(Integer value) {
+            return value ^ Integer.MIN_VALUE;
+        }
+
+        @Override
+        public Integer add(Integer a, Integer b) {
+            return a + b;
+        }
+
+        @Override
+        public Integer min(Integer a, Integer b) {
+            return Math.min(a, b);
+        }
+
+        @Override
+        public Integer max(Integer a, Integer b) {
+            return Math.max(a, b);
+        }
+
+        @Override
+        public Cells<Integer> local(int length) {
+            return new Cells<>(this, new int[length]);
+        }
+
+        @Override
+        public Cells<Integer> shared(WorkItem item, int length) {
+            return new Cells<>(this, item.sharedInts(length));
+        }
+
+        @Override
+        public Integer get(Object array, int index) {
+            return ((int[]) array)[index];
+        }
+
+        @Override
+        public void set(Object array, int index, Integer value) {
+            ((int[]) array)[index] = value;
+        }
+    }
+
+    record Longs() implements Kind<Long> {
+        @Override
+        public int bytes() {
+            return Long.BYTES;
+        }
+
+        @Override
+        public boolean isFloating() {
+            return false;
+        }
+
+        @Override
+        public Class<LongArray> arrayType() {
+            return LongArray.class;
+        }
+
+        @Override
+        public Long nearest(double value) {
+            return (long) value;
+        }
+
+        @Override
+        public long bits(Long value) {
+            return value;
+        }
+
+        @Override
+        public Long ofBits(long bits) {
+            return bits;
+        }
+
+        @Override
+        public long rank(Long value) {
+            return value ^ Long.MIN_VALUE;
+        }
+
+        @Override
+        public Long add(Long a, Long b) {
+            return a + b;
+        }
+
+        @Override
+        public Long min(Long a, Long b) {
+            return Math.min(a, b);
+        }
+
+        @Override
+        public Long max(Long a, Long b) {
+            return Math.max(a, b);
+        }
+
+        @Override
+        public Cells<Long> local(int length) {
+            return new Cells<>(this, new long[length]);
+        }
+
+        @Override
+        public Cells<Long> shared(WorkItem item, int length) {
+            return new Cells<>(this, item.sharedLongs(length));
+        }
+
+        @Override
+        public Long get(Object array, int index) {
+            return ((long[]) array)[index];
+        }
+
+        @Override
+        public void set(Object array, int index, Long value) {
+            ((long[]) array)[index] = value;
+        }
+    }
+
+    record Floats() implements Kind<Float> {
+        @Override
+        public int bytes() {
+            return Float.BYTES;
+        }
+
+        @Override
+        public boolean isFloating() {
+            return true;
+        }
+
+        @Override
+        public Class<FloatArray> arrayType() {
+            return FloatArray.class;
+        }
+
+        @Override
+        public Float nearest(double value) {
+            return (float) value;
+        }
+
+        @Override
+        public long bits(Float value) {
+            return Float.floatToRawIntBits(value);
+        }
+
+        @Override
+        public Float ofBits(long bits) {
+            return Float.intBitsToFloat((int) bits);
+        }
+
+        @Override
+        public long rank(Float value) {
+            int bits = Float.floatToRawIntBits(value);
+            return (bits & Integer.MAX_VALUE) > 0x7f800000 ? -1 : bits ^ (bits >> 31 | Integer.MIN_VALUE);
+        }
+
+        @Override
+        public Float add(Float a, Float b) {
+            return a + b;
+        }
+
+        @Override
+        public Float min(Float a, Float b) {
+            return Math.min(a, b);
+        }
+
+        @Override
+        public Float max(Float a, Float b) {
+            return Math.max(a, b);
+        }
+
+        @Override
+        public void multiplyAdd(Float factor, Cells<Float> cells, Cells<Float> sums) {
+            float a = factor;
+            float[] b = (float[]) cells.array();
+            float[] c = (float[]) sums.array();
+            Unroll.times(c.length, k -> c[k] = Math.fma(a, b[k], c[k]));
+        }
+
+        @Override
+        public Cells<Float> local(int length) {
+            return new Cells<>(this, new float[length]);
+        }
+
+        @Override
+        public Cells<Float> shared(WorkItem item, int length) {
+            return new Cells<>(this, item.sharedFloats(length));
+        }
+
+        @Override
+        public Float get(Object array, int index) {
+            return ((float[]) array)[index];
+        }
+
+        @Override
+        public void set(Object array, int index, Float value) {
+            ((float[]) array)[index] = value;
+        }
+    }
+
+    record Doubles() implements Kind<Double> {
+        @Override
+        public int bytes() {
+            return Double.BYTES;
+        }
+
+        @Override
+        public boolean isFloating() {
+            return true;
+        }
+
+        @Override
+        public Class<DoubleArray> arrayType() {
+            return DoubleArray.class;
+        }
+
+        @Override
+        public Double nearest(double value) {
+            return value;
+        }
+
+        @Override
+        public long bits(Double value) {
+            return Double.doubleToRawLongBits(value);
+        }
+
+        @Override
+        public Double ofBits(long bits) {
+            return Double.longBitsToDouble(bits);
+        }
+
+        @Override
+        public long rank(Double value) {
+            long bits = Double.doubleToRawLongBits(value);
+            return (bits & Long.MAX_VALUE) > 0x7ff0000000000000L ? -1 : bits ^ (bits >> 63 | Long.MIN_VALUE);
+        }
+
+        @Override
+        public Double add(Double a, Double b) {
+            return a + b;
+        }
+
+        @Override
+        public Double min(Double a, Double b) {
+            return Math.min(a, b);
+        }
+
+        @Override
+        public Double max(Double a, Double b) {
+            return Math.max(a, b);
+        }
+
+        @Override
+        public void multiplyAdd(Double factor, Cells<Double> cells, Cells<Double> sums) {
+            double a = factor;
+            double[] b = (double[]) cells.array();
+            double[] c = (double[]) sums.array();
+            Unroll.times(c.length, k -> c[k] = Math.fma(a, b[k], c[k]));
+        }
+
+        @Override
+        public Cells<Double> local(int length) {
+            return new Cells<>(this, new double[length]);
+        }
+
+        @Override
+        public Cells<Double> shared(WorkItem item, int length) {
+            return new Cells<>(this, item.sharedDoubles(length));
+        }
+
+        @Override
+        public Double get(Object array, int index) {
+            return ((double[]) array)[index];
+        }
+
+        @Override
+        public void set(Object array, int index, Double value) {
+            ((double[]) array)[index] = value;
+        }
+    }
+}

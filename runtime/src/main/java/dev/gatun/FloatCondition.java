@@ -1,0 +1,14 @@
+package dev.gatun;
+
+import java.io.Serializable;
+
+/** A test of a {@code float} that a kernel can capture, and inlines. */
+@FunctionalInterface
+public interface FloatCondition extends Serializable {
+    /**
+     * {@return whether the value passes}
+     *
+     * @param value the value to test
+     */
+    boolean test(float value);
+}

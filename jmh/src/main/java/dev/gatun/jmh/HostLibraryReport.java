@@ -23,6 +23,7 @@ final class HostLibraryReport {
     private static final int N = 1 << 24;
     private static final int SIDE = 2048;
     private static final int RUNS = 11;
+    private static final long WARM_UP_NANOS = 2_000_000_000;
 
     private HostLibraryReport() {}
 
@@ -144,11 +145,16 @@ final class HostLibraryReport {
 
     private static double millis(Runnable prepare, Runnable work) {
         long[] nanos = new long[RUNS];
-        for (int run = -RUNS; run < RUNS; run++) {
+        // The JVM's compiler takes cores from the first runs, on either side.
+        for (long start = System.nanoTime(); System.nanoTime() - start < WARM_UP_NANOS; ) {
+            prepare.run();
+            work.run();
+        }
+        for (int run = 0; run < RUNS; run++) {
             prepare.run();
             long start = System.nanoTime();
             work.run();
-            nanos[Math.max(run, 0)] = System.nanoTime() - start;
+            nanos[run] = System.nanoTime() - start;
         }
         Arrays.sort(nanos);
         return (double) nanos[RUNS / 2] / 1e6;

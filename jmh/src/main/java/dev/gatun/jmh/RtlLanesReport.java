@@ -10,8 +10,8 @@ import java.util.List;
 
 /** A ring of 64 picorv32 cores on several numbers of lanes, on an idle machine and on a busy one. */
 final class RtlLanesReport {
-    private static final int CYCLES = 300_000;
-    private static final int ROUNDS = 3;
+    private static final int CYCLES = 100_000;
+    private static final int ROUNDS = 2;
 
     private RtlLanesReport() {}
 

@@ -6,43 +6,99 @@ import dev.gatun.Constant;
 import dev.gatun.Grid;
 import dev.gatun.IntArray;
 import dev.gatun.LaunchTarget;
+import dev.gatun.Unroll;
 import dev.gatun.WorkItem;
 
 /**
- * A pass of the sort for CPUs. Groups of one item, which compile to scalar code, count the digits of a chunk each. A scan of those
- * counts, by digit and then by chunk, tells each where its keys go.
+ * A pass of the sort for CPUs. Single items, which compile to scalar code, count the digits of a chunk each. A scan of those
+ * counts, by digit and then by chunk, tells each where its keys go. It orders them in the cache first, and so writes memory in
+ * runs.
  */
 record ChunkPass<K, V>(Sort<K, V> from, Sort<K, V> to, int pass, IntArray places, Constant<Integer> size) {
+    private static final int BATCH = 4;
+
     void run(LaunchTarget target) {
-        Grid grid = Grid.of(places.length() / RADIX, 1);
-        target.launch(grid, item -> count(item), Hardware.options(false));
+        long chunks = places.length() / RADIX;
+        target.launch(Grid.of(chunks, 1), item -> count(item), Hardware.options(false));
         Scan.sum(new Column<>(Kind.INT, places), false).run(target);
-        target.launch(grid, item -> move(item), Hardware.options(false));
+        target.launch(Grid.of(chunks, Hardware.lanes(target.device())), item -> move(item), Hardware.options(false));
     }
 
     private void count(WorkItem item) {
         int[] counts = item.sharedInts(RADIX);
         long first = (long) item.groupX() * size.get();
         int length = length(first);
-        for (int k = 0; k < length; k++) counts[digit(from.keys().get(first + k))]++;
-        for (int digit = 0; digit < RADIX; digit++)
-            places.set(digit * item.groupCountX() + item.groupX(), counts[digit]);
+        inBatches(length, (at, count) -> {
+            Cells<K> keys = load(from.keys(), first + at, count);
+            Unroll.times(count, k -> counts[digit(keys.get(k))]++);
+        });
+        for (int digit = 0; digit < RADIX; digit++) places.set(entry(item, digit), counts[digit]);
     }
 
+    /** Even if another thread changes the keys meanwhile, every index stays inside its array. */
     private void move(WorkItem item) {
+        Cells<K> keys = from.keys().kind().shared(item, size.get());
+        Column<V> source = from.values();
+        Cells<V> values = source == null ? null : source.kind().shared(item, size.get());
         int[] next = item.sharedInts(RADIX);
-        for (int digit = 0; digit < RADIX; digit++)
-            next[digit] = places.get(digit * item.groupCountX() + item.groupX());
-        long first = (long) item.groupX() * size.get();
-        int length = length(first);
-        for (int k = 0; k < length; k++) {
-            K key = from.keys().get(first + k);
-            // Even keys that another thread changes meanwhile stay inside the arrays.
-            long place = Math.min(next[digit(key)]++ & 0xffffffffL, from.length() - 1L);
-            to.keys().set(place, key);
-            if (from.values() != null && to.values() != null)
-                to.values().set(place, from.values().get(first + k));
+        if (item.localX() == 0) {
+            for (int digit = 0, start = 0; digit < RADIX; digit++) {
+                next[digit] = start;
+                start += run(item, digit);
+            }
+            long first = (long) item.groupX() * size.get();
+            inBatches(length(first), (at, count) -> {
+                Cells<K> loaded = load(from.keys(), first + at, count);
+                int[] ranks = new int[count];
+                Unroll.times(count, k -> ranks[k] = next[digit(loaded.get(k))]++ & (size.get() - 1));
+                Unroll.times(count, k -> keys.set(ranks[k], loaded.get(k)));
+                if (source != null && values != null)
+                    Unroll.times(count, k -> values.set(ranks[k], source.get(first + at + k)));
+            });
         }
+        if (item.groupSize() > 1) item.barrier();
+        for (int digit = 0, start = 0; digit < RADIX; digit++) {
+            int count = run(item, digit);
+            long place = places.get(entry(item, digit));
+            copy(item, keys, start, to.keys(), place, count);
+            if (values != null && to.values() != null) copy(item, values, start, to.values(), place, count);
+            start += count;
+        }
+    }
+
+    private long entry(WorkItem item, int digit) {
+        return (long) digit * item.groupCountX() + item.groupX();
+    }
+
+    /** How many of the chunk's keys have a digit. */
+    private int run(WorkItem item, int digit) {
+        long entry = entry(item, digit);
+        return (entry + 1 < places.length() ? places.get(entry + 1) : from.length()) - places.get(entry);
+    }
+
+    private static <T> void copy(WorkItem item, Cells<T> source, int start, Column<T> target, long place, int count) {
+        int whole = count & -item.groupSize();
+        for (int k = 0; k < whole; k += item.groupSize())
+            target.set(place + k + item.localX(), source.get(start + k + item.localX()));
+        if (whole + item.localX() < count)
+            target.set(place + whole + item.localX(), source.get(start + whole + item.localX()));
+    }
+
+    private interface Batch {
+        void run(int at, int count);
+    }
+
+    /** A load may wait until the processor knows where all earlier stores go, so each step is done for a whole batch. */
+    private static void inBatches(int length, Batch batch) {
+        int whole = length & -BATCH;
+        for (int at = 0; at < whole; at += BATCH) batch.run(at, BATCH);
+        for (int at = whole; at < length; at++) batch.run(at, 1);
+    }
+
+    private static <T> Cells<T> load(Column<T> column, long first, int count) {
+        Cells<T> cells = column.kind().local(count);
+        Unroll.times(count, k -> cells.set(k, column.get(first + k)));
+        return cells;
     }
 
     private int length(long first) {

@@ -17,6 +17,11 @@ enum Hardware {
         return device.name().equals("jvm") ? JVM : CPU;
     }
 
+    /** The items of a group that is one vector. */
+    static int lanes(Device device) {
+        return of(device) == JVM ? 1 : device.subgroupSize();
+    }
+
     /** {@code jvm} ignores the option. */
     static KernelOption[] options(boolean runsUsersCode) {
         return runsUsersCode ? new KernelOption[0] : new KernelOption[] {KernelOption.UNCHECKED_INDEXING};

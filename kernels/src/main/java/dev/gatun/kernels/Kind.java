@@ -36,6 +36,9 @@ sealed interface Kind<T> {
     /** Bits whose unsigned order is that of {@link java.util.Arrays#sort}. All NaNs have the greatest. */
     long rank(T value);
 
+    /** One select. A choice between two boxes would also keep track of which box it is. */
+    T choose(boolean first, T a, T b);
+
     T add(T a, T b);
 
     T min(T a, T b);
@@ -101,6 +104,13 @@ sealed interface Kind<T> {
         @Override
         public long rank(Integer value) {
             return value ^ Integer.MIN_VALUE;
+        }
+
+        @Override
+        public Integer choose(boolean first, Integer a, Integer b) {
+            int x = a;
+            int y = b;
+            return first ? x : y;
         }
 
         @Override
@@ -176,6 +186,13 @@ sealed interface Kind<T> {
         }
 
         @Override
+        public Long choose(boolean first, Long a, Long b) {
+            long x = a;
+            long y = b;
+            return first ? x : y;
+        }
+
+        @Override
         public Long add(Long a, Long b) {
             return a + b;
         }
@@ -246,6 +263,13 @@ sealed interface Kind<T> {
         public long rank(Float value) {
             int bits = Float.floatToRawIntBits(value);
             return (bits & Integer.MAX_VALUE) > 0x7f800000 ? -1 : bits ^ (bits >> 31 | Integer.MIN_VALUE);
+        }
+
+        @Override
+        public Float choose(boolean first, Float a, Float b) {
+            float x = a;
+            float y = b;
+            return first ? x : y;
         }
 
         @Override
@@ -327,6 +351,13 @@ sealed interface Kind<T> {
         public long rank(Double value) {
             long bits = Double.doubleToRawLongBits(value);
             return (bits & Long.MAX_VALUE) > 0x7ff0000000000000L ? -1 : bits ^ (bits >> 63 | Long.MIN_VALUE);
+        }
+
+        @Override
+        public Double choose(boolean first, Double a, Double b) {
+            double x = a;
+            double y = b;
+            return first ? x : y;
         }
 
         @Override

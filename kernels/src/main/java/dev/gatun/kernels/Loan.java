@@ -15,6 +15,8 @@ final class Loan {
     private final IdentityHashMap<Object, DeviceArray<?>> lent = new IdentityHashMap<>();
     private final List<Runnable> returns = new ArrayList<>();
 
+    private final List<DeviceArray<?>> copies = new ArrayList<>();
+
     private Loan(Device device) {
         this.device = device;
     }
@@ -34,6 +36,7 @@ final class Loan {
             return result;
         } finally {
             loan.lent.values().forEach(DeviceArray::close);
+            loan.copies.forEach(DeviceArray::close);
         }
     }
 
@@ -52,6 +55,27 @@ final class Loan {
     <A, D extends DeviceArray<A>> D updated(Class<D> type, A values) {
         read(type, values);
         return written(type, values);
+    }
+
+    /**
+     * For kernels that scatter. Those may run too long to work on a Java array in place, and then each launch would copy it on one
+     * thread. Here all lanes copy it, once.
+     */
+    <A, D extends DeviceArray<A>> D scattered(Class<D> type, A values) {
+        boolean twice = lent.containsKey(values);
+        D array = updated(type, values);
+        Require.that(!twice, () -> "The keys and the values must not overlap, and are the same array");
+        if (Hardware.of(device) != Hardware.CPU) return array;
+        D copy = device.scratch(type, array.length());
+        copies.add(copy);
+        copy(Column.of(array), copy);
+        returns.add(() -> copy(Column.of(copy), array));
+        return copy;
+    }
+
+    private <T> void copy(Column<T> source, DeviceArray<?> array) {
+        Column<T> target = source.with(array);
+        device.forEach(source.length(), i -> target.set(i, source.get(i)));
     }
 
     private <A, D extends DeviceArray<A>> D lend(Class<D> type, A values, boolean read) {

@@ -59,6 +59,12 @@ record Monoid<T>(Kind<T> kind, T identity, Operator<T> operator) {
         return new Monoid<>(Kind.DOUBLE, identity, (a, b) -> operator.apply(a, b));
     }
 
+    /** A box of the item's own. The compiler merges such boxes where paths join, but keeps a captured one apart. */
+    @Override
+    public T identity() {
+        return kind.ofBits(kind.bits(identity));
+    }
+
     boolean isUsers() {
         return !(operator instanceof Own);
     }
@@ -85,7 +91,7 @@ record Monoid<T>(Kind<T> kind, T identity, Operator<T> operator) {
             T mine = own.get(0);
             T other = kind.shuffle(subgroup, mine, subgroup.index() ^ (1 << level));
             boolean first = !isUsers() || (subgroup.index() & (1 << level)) == 0;
-            own.set(0, apply(first ? mine : other, first ? other : mine));
+            own.set(0, apply(kind.choose(first, mine, other), kind.choose(first, other, mine)));
         });
         return own.get(0);
     }
@@ -94,10 +100,7 @@ record Monoid<T>(Kind<T> kind, T identity, Operator<T> operator) {
     T ofSubgroups(WorkItem item, T ofSubgroup) {
         int count = item.subgroup().count();
         if (count == 1) return ofSubgroup;
-        Cells<T> shared = gather(item, ofSubgroup);
-        Cells<T> all = kind.local(count);
-        Unroll.times(count, k -> all.set(k, shared.get(k)));
-        return tree(all, count);
+        return tree(gather(item, ofSubgroup).part(0, count), count);
     }
 
     /** Shows every item the value of each subgroup's first. */
@@ -108,14 +111,35 @@ record Monoid<T>(Kind<T> kind, T identity, Operator<T> operator) {
         return shared;
     }
 
-    /** The values of a subgroup's items up to this one, combined. */
+    /** The value of the item before this one in its subgroup, or the identity. */
+    T previous(WorkItem item, T value) {
+        Subgroup subgroup = item.subgroup();
+        if (Spread.lanes(item) == 1) return identity();
+        T other = kind.shuffle(subgroup, value, (subgroup.index() - 1) & (subgroup.size() - 1));
+        return kind.choose(subgroup.index() == 0, identity, other);
+    }
+
+    /** The value of the subgroup's last item. A place that seems to vary keeps it in a vector on a CPU, where the next step needs it. */
+    T last(WorkItem item, T value) {
+        return Spread.lanes(item) == 1
+                ? value
+                : kind.shuffle(
+                        item.subgroup(),
+                        value,
+                        (item.subgroup().index() | (Spread.lanes(item) - 1)) & (Spread.lanes(item) - 1));
+    }
+
+    /** The values of a subgroup's items up to this one, combined. At each level, an upper half takes the last of its lower half. */
     T scan(WorkItem item, T value) {
         Subgroup subgroup = item.subgroup();
         Cells<T> own = kind.local(1);
         own.set(0, value);
         Unroll.times(Integer.numberOfTrailingZeros(Spread.lanes(item)), level -> {
-            T earlier = kind.shuffle(subgroup, own.get(0), (subgroup.index() - (1 << level)) & (subgroup.size() - 1));
-            own.set(0, apply(subgroup.index() < 1 << level ? identity : earlier, own.get(0)));
+            T earlier = kind.shuffle(
+                    subgroup,
+                    own.get(0),
+                    ((subgroup.index() & -(2 << level)) | ((1 << level) - 1)) & (subgroup.size() - 1));
+            own.set(0, apply(kind.choose((subgroup.index() & (1 << level)) == 0, identity, earlier), own.get(0)));
         });
         return own.get(0);
     }

@@ -46,9 +46,7 @@ record PanelProduct<T>(Multiplication<T> call, Column<T> ofA, Column<T> ofB, Con
         Size size = new Size(
                 given.get().rows,
                 given.get().columns * Integer.BYTES / call.c().kind().bytes());
-        int lanes = Hardware.of(target.device()) == Hardware.JVM
-                ? 1
-                : target.device().subgroupSize();
+        int lanes = Hardware.lanes(target.device());
         try (Column<T> ofA = pack(target, call.a(), call.depth(), size.rows);
                 Column<T> ofB = pack(target, call.b(), call.depth(), size.columns * lanes)) {
             PanelProduct<T> product = new PanelProduct<>(call, ofA, ofB, Constant.of(size));

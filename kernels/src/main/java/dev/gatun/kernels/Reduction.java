@@ -7,6 +7,7 @@ import dev.gatun.Grid;
 import dev.gatun.GroupKernel;
 import dev.gatun.LaunchTarget;
 import dev.gatun.Unroll;
+import dev.gatun.WorkItem;
 import dev.gatun.tune.Tunable;
 import dev.gatun.tune.TuningKey;
 import java.util.List;
@@ -23,9 +24,9 @@ record Reduction<S, T>(Input<S, T> input, Monoid<T> monoid, Column<T> result) {
             new Spread(256, 4, 16),
             new Spread(512, 16, 4),
             new Spread(256, 4, 4),
-            new Spread(64, 1, 32),
-            new Spread(Spread.SUBGROUP, 1, 64),
-            new Spread(1, 64, 1));
+            new Spread(256, 1, 16),
+            new Spread(128, 1, 32),
+            new Spread(1, 16, 1));
 
     private static final Tunable<Reduction<?, ?>> TUNABLE = Tunable.<Reduction<?, ?>>builder(
                     "reduce",
@@ -61,7 +62,7 @@ record Reduction<S, T>(Input<S, T> input, Monoid<T> monoid, Column<T> result) {
 
     void run(LaunchTarget target, Spread spread) {
         Spread fitted = spread.of(input.column().kind());
-        long tiles = fitted.tiles(target.device(), input.length());
+        long tiles = fitted.tiles(input.length());
         if (tiles == 1) {
             totals(target, input, monoid, result, fitted);
             return;
@@ -70,6 +71,19 @@ record Reduction<S, T>(Input<S, T> input, Monoid<T> monoid, Column<T> result) {
             totals(target, input, monoid, totals, fitted);
             new Reduction<>(Input.of(totals), monoid, result).run(target, spread);
         }
+    }
+
+    private static <T> T ofSubgroup(WorkItem item, Monoid<T> monoid, Spread spread, Cells<T> own) {
+        // The library's operators on integers give the same in any order, and this one needs the fewest shuffles.
+        if (!monoid.isUsers() && !monoid.kind().isFloating())
+            return monoid.across(item, monoid.tree(own, spread.run() * spread.rounds()));
+        Cells<T> rounds = monoid.kind().local(spread.rounds());
+        Unroll.times(
+                spread.rounds(),
+                round -> rounds.set(
+                        round,
+                        monoid.across(item, monoid.tree(own.part(round * spread.run(), spread.run()), spread.run()))));
+        return monoid.tree(rounds, spread.rounds());
     }
 
     /** One pass. */
@@ -90,19 +104,11 @@ record Reduction<S, T>(Input<S, T> input, Monoid<T> monoid, Column<T> result) {
                     own.set(k, index < input.length() ? input.get(index) : monoid.identity());
                 });
             }
-            Cells<T> rounds = kind.local(spread.rounds());
-            Unroll.times(spread.rounds(), round -> {
-                Cells<T> run = kind.local(spread.run());
-                Unroll.times(spread.run(), k -> run.set(k, own.get(round * spread.run() + k)));
-                rounds.set(round, monoid.across(item, monoid.tree(run, spread.run())));
-            });
-            T total = monoid.ofSubgroups(item, monoid.tree(rounds, spread.rounds()));
+            T total = monoid.ofSubgroups(item, ofSubgroup(item, monoid, spread, own));
             // A sum's identity turns -0.0 into 0.0, which must not depend on whether a tile is whole.
             if (item.localX() == 0) totals.set(item.groupX(), monoid.apply(monoid.identity(), total));
         };
         target.launch(
-                Grid.of(totals.length(), given.groupSize(target.device())),
-                kernel,
-                Hardware.options(input.isUsers() || monoid.isUsers()));
+                Grid.of(totals.length(), given.items()), kernel, Hardware.options(input.isUsers() || monoid.isUsers()));
     }
 }

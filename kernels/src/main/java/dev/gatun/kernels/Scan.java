@@ -2,6 +2,7 @@ package dev.gatun.kernels;
 
 import dev.gatun.Constant;
 import dev.gatun.Grid;
+import dev.gatun.KernelOption;
 import dev.gatun.LaunchTarget;
 import dev.gatun.LongArray;
 import dev.gatun.Subgroup;
@@ -13,9 +14,9 @@ import java.util.List;
 import java.util.function.IntConsumer;
 
 /**
- * A scan, tile by tile. Where the operator is exactly associative, a GPU reads the input once. Otherwise one pass finds the tiles'
- * totals, those are scanned, and a second pass scans each tile. That fixes the order of floating operations, so such a scan has one
- * candidate for each kind of device.
+ * A scan, and its kernel for GPUs, which goes tile by tile. Where the operator is exactly associative, that reads the input once.
+ * Otherwise one pass finds the tiles' totals, those are scanned, and a second pass scans each tile, which fixes the order of floating
+ * operations.
  */
 record Scan<S, T>(Input<S, T> input, Monoid<T> monoid, Output<S, T> output) {
     /** What becomes of each element's prefixes. */
@@ -43,8 +44,7 @@ record Scan<S, T>(Input<S, T> input, Monoid<T> monoid, Output<S, T> output) {
             new Spread(512, 4, 8),
             new Spread(256, 4, 16),
             new Spread(256, 8, 4));
-    static final List<Spread> TWO_PASSES =
-            List.of(new Spread(256, 4, 4), new Spread(Spread.SUBGROUP, 1, 32), new Spread(1, 64, 1));
+    static final Spread TWO_PASSES = new Spread(256, 4, 4);
 
     private static final Tunable<Scan<?, ?>> TUNABLE = Tunable.<Scan<?, ?>>builder(
                     "scan",
@@ -59,11 +59,13 @@ record Scan<S, T>(Input<S, T> input, Monoid<T> monoid, Output<S, T> output) {
                             && !call.monoid.kind().isFloating()
                             && spread.suits(device),
                     (target, call, spread) -> call.chained(target, spread.get()))
+            .candidate(
+                    "two passes", (device, _) -> device.isGpu(), (target, call) -> call.inTwoPasses(target, TWO_PASSES))
             .sweep(
-                    "two passes",
-                    TWO_PASSES,
-                    (device, _, spread) -> spread.suits(device),
-                    (target, call, spread) -> call.inTwoPasses(target, spread.get()))
+                    "chunks",
+                    ChunkScan.SIZES,
+                    (device, call, size) -> size.suits(device, call.monoid.kind()),
+                    (target, call, size) -> ChunkScan.run(target, call, size.get()))
             .measureOnRequest()
             .build();
 
@@ -90,7 +92,7 @@ record Scan<S, T>(Input<S, T> input, Monoid<T> monoid, Output<S, T> output) {
 
     void chained(LaunchTarget target, Spread given) {
         Spread spread = given.of(monoid.kind());
-        long tiles = spread.tiles(target.device(), input.length());
+        long tiles = spread.tiles(input.length());
         if (tiles == 1) {
             launch(target, spread, new Carry.None<>());
             return;
@@ -103,7 +105,7 @@ record Scan<S, T>(Input<S, T> input, Monoid<T> monoid, Output<S, T> output) {
 
     void inTwoPasses(LaunchTarget target, Spread given) {
         Spread spread = given.of(monoid.kind());
-        long tiles = spread.tiles(target.device(), input.length());
+        long tiles = spread.tiles(input.length());
         if (tiles == 1) {
             launch(target, spread, new Carry.None<>());
             return;
@@ -117,9 +119,12 @@ record Scan<S, T>(Input<S, T> input, Monoid<T> monoid, Output<S, T> output) {
 
     private void launch(LaunchTarget target, Spread spread, Carry<T> carry) {
         Constant<Spread> constant = Constant.of(spread);
-        Grid grid = Grid.of(spread.tiles(target.device(), input.length()), spread.groupSize(target.device()));
-        target.launch(
-                grid, item -> tile(item, constant.get(), carry), Hardware.options(input.isUsers() || monoid.isUsers()));
+        Grid grid = Grid.of(spread.tiles(input.length()), spread.items());
+        target.launch(grid, item -> tile(item, constant.get(), carry), options());
+    }
+
+    KernelOption[] options() {
+        return Hardware.options(input.isUsers() || monoid.isUsers());
     }
 
     private void tile(WorkItem item, Spread spread, Carry<T> carry) {
@@ -166,26 +171,19 @@ record Scan<S, T>(Input<S, T> input, Monoid<T> monoid, Output<S, T> output) {
     /** Finds what comes before each of the item's runs within its subgroup's part, and returns that part's total. */
     private T findStarts(WorkItem item, Spread spread, Cells<T> values, Cells<T> starts) {
         Kind<T> kind = monoid.kind();
-        Subgroup subgroup = item.subgroup();
-        int lanes = Spread.lanes(item);
         Cells<T> total = kind.local(1);
         total.set(0, monoid.identity());
         Unroll.times(spread.rounds(), round -> {
-            Cells<T> run = kind.local(spread.run());
-            Unroll.times(spread.run(), k -> run.set(k, values.get(round * spread.run() + k)));
+            Cells<T> run = values.part(round * spread.run(), spread.run());
             T inclusive = monoid.scan(item, monoid.tree(run, spread.run()));
-            T previous =
-                    lanes == 1 ? inclusive : kind.shuffle(subgroup, inclusive, (subgroup.index() - 1) & (lanes - 1));
-            T all = lanes == 1 ? inclusive : kind.shuffle(subgroup, inclusive, lanes - 1);
-            starts.set(round, monoid.apply(total.get(0), subgroup.index() == 0 ? monoid.identity() : previous));
-            total.set(0, monoid.apply(total.get(0), all));
+            starts.set(round, monoid.apply(total.get(0), monoid.previous(item, inclusive)));
+            total.set(0, monoid.apply(total.get(0), monoid.last(item, inclusive)));
         });
         return total.get(0);
     }
 
     private T beforeSubgroup(WorkItem item, Carry<T> carry, int tile, T own) {
         Subgroup subgroup = item.subgroup();
-        if (subgroup.count() == 1) return carry.before(item, monoid, tile, own);
         Cells<T> totals = monoid.gather(item, own);
         Cells<T> sums = monoid.kind().local(2);
         sums.set(0, monoid.identity());

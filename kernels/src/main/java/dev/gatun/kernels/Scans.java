@@ -15,7 +15,8 @@ import dev.gatun.LongBinaryOp;
  * Prefix sums and other scans, in place. See the {@linkplain dev.gatun.kernels package} for targets, arrays and exceptions.
  *
  * <p>An operator must be associative, and need not commute. An exclusive scan starts with the identity. Integers wrap around. A floating
- * scan repeats bit for bit on one device, and each of its sums is off by at most 256 half-ulps of the sum of its terms' magnitudes.
+ * scan repeats bit for bit on one device, and each of its sums is off by at most min(n, 8,192 + n / 4,096) half-ulps of the sum of the magnitudes of its n
+ * terms, which a plain loop does not better.
  */
 public final class Scans {
     private Scans() {}

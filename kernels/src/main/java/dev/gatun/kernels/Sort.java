@@ -30,7 +30,7 @@ record Sort<K, V>(Column<K> keys, @Nullable Column<V> values) {
                     (target, call, size) -> call.inSweeps(target, size.get()))
             .sweep(
                     "chunks",
-                    List.of(1 << 15, 1 << 13),
+                    List.of(1 << 15, 1 << 14, 1 << 13),
                     (device, _, _) -> !device.isGpu(),
                     (target, call, size) -> call.inChunks(target, size))
             .measureOnRequest()
@@ -79,7 +79,9 @@ record Sort<K, V>(Column<K> keys, @Nullable Column<V> values) {
         }
     }
 
-    void inChunks(LaunchTarget target, Constant<Integer> size) {
+    /** The size of a candidate is for 32 bits. */
+    void inChunks(LaunchTarget target, Constant<Integer> given) {
+        Constant<Integer> size = Constant.of(Integer.highestOneBit(given.get() * Integer.BYTES / bytes()));
         try (IntArray places = target.scratch(IntArray.class, (long) Math.ceilDiv(length(), size.get()) * RADIX)) {
             eachPass(target, (from, to, pass) -> new ChunkPass<>(from, to, pass, places, size).run(target));
         }

@@ -36,7 +36,7 @@ public final class Sorts {
      * @param keys the elements
      */
     public static void sort(Device device, int[] keys) {
-        Loan.run(device, loan -> sort(device, loan.updated(IntArray.class, keys)));
+        Loan.run(device, loan -> sort(device, loan.scattered(IntArray.class, keys)));
     }
 
     /**
@@ -56,7 +56,7 @@ public final class Sorts {
      * @param keys the elements
      */
     public static void sort(Device device, long[] keys) {
-        Loan.run(device, loan -> sort(device, loan.updated(LongArray.class, keys)));
+        Loan.run(device, loan -> sort(device, loan.scattered(LongArray.class, keys)));
     }
 
     /**
@@ -76,7 +76,7 @@ public final class Sorts {
      * @param keys the elements
      */
     public static void sort(Device device, float[] keys) {
-        Loan.run(device, loan -> sort(device, loan.updated(FloatArray.class, keys)));
+        Loan.run(device, loan -> sort(device, loan.scattered(FloatArray.class, keys)));
     }
 
     /**
@@ -96,7 +96,7 @@ public final class Sorts {
      * @param keys the elements
      */
     public static void sort(Device device, double[] keys) {
-        Loan.run(device, loan -> sort(device, loan.updated(DoubleArray.class, keys)));
+        Loan.run(device, loan -> sort(device, loan.scattered(DoubleArray.class, keys)));
     }
 
     /**
@@ -120,7 +120,8 @@ public final class Sorts {
     public static void sortPairs(Device device, int[] keys, int[] values) {
         Loan.run(
                 device,
-                loan -> sortPairs(device, loan.updated(IntArray.class, keys), loan.updated(IntArray.class, values)));
+                loan -> sortPairs(
+                        device, loan.scattered(IntArray.class, keys), loan.scattered(IntArray.class, values)));
     }
 
     /**
@@ -133,7 +134,8 @@ public final class Sorts {
     public static void sortPairs(Device device, int[] keys, long[] values) {
         Loan.run(
                 device,
-                loan -> sortPairs(device, loan.updated(IntArray.class, keys), loan.updated(LongArray.class, values)));
+                loan -> sortPairs(
+                        device, loan.scattered(IntArray.class, keys), loan.scattered(LongArray.class, values)));
     }
 
     /**
@@ -146,7 +148,8 @@ public final class Sorts {
     public static void sortPairs(Device device, int[] keys, float[] values) {
         Loan.run(
                 device,
-                loan -> sortPairs(device, loan.updated(IntArray.class, keys), loan.updated(FloatArray.class, values)));
+                loan -> sortPairs(
+                        device, loan.scattered(IntArray.class, keys), loan.scattered(FloatArray.class, values)));
     }
 
     /**
@@ -159,7 +162,8 @@ public final class Sorts {
     public static void sortPairs(Device device, int[] keys, double[] values) {
         Loan.run(
                 device,
-                loan -> sortPairs(device, loan.updated(IntArray.class, keys), loan.updated(DoubleArray.class, values)));
+                loan -> sortPairs(
+                        device, loan.scattered(IntArray.class, keys), loan.scattered(DoubleArray.class, values)));
     }
 
     /**
@@ -172,7 +176,8 @@ public final class Sorts {
     public static void sortPairs(Device device, long[] keys, int[] values) {
         Loan.run(
                 device,
-                loan -> sortPairs(device, loan.updated(LongArray.class, keys), loan.updated(IntArray.class, values)));
+                loan -> sortPairs(
+                        device, loan.scattered(LongArray.class, keys), loan.scattered(IntArray.class, values)));
     }
 
     /**
@@ -185,7 +190,8 @@ public final class Sorts {
     public static void sortPairs(Device device, long[] keys, long[] values) {
         Loan.run(
                 device,
-                loan -> sortPairs(device, loan.updated(LongArray.class, keys), loan.updated(LongArray.class, values)));
+                loan -> sortPairs(
+                        device, loan.scattered(LongArray.class, keys), loan.scattered(LongArray.class, values)));
     }
 
     /**
@@ -198,7 +204,8 @@ public final class Sorts {
     public static void sortPairs(Device device, long[] keys, float[] values) {
         Loan.run(
                 device,
-                loan -> sortPairs(device, loan.updated(LongArray.class, keys), loan.updated(FloatArray.class, values)));
+                loan -> sortPairs(
+                        device, loan.scattered(LongArray.class, keys), loan.scattered(FloatArray.class, values)));
     }
 
     /**
@@ -212,7 +219,7 @@ public final class Sorts {
         Loan.run(
                 device,
                 loan -> sortPairs(
-                        device, loan.updated(LongArray.class, keys), loan.updated(DoubleArray.class, values)));
+                        device, loan.scattered(LongArray.class, keys), loan.scattered(DoubleArray.class, values)));
     }
 
     /**
@@ -225,7 +232,8 @@ public final class Sorts {
     public static void sortPairs(Device device, float[] keys, int[] values) {
         Loan.run(
                 device,
-                loan -> sortPairs(device, loan.updated(FloatArray.class, keys), loan.updated(IntArray.class, values)));
+                loan -> sortPairs(
+                        device, loan.scattered(FloatArray.class, keys), loan.scattered(IntArray.class, values)));
     }
 
     /**
@@ -238,7 +246,8 @@ public final class Sorts {
     public static void sortPairs(Device device, float[] keys, long[] values) {
         Loan.run(
                 device,
-                loan -> sortPairs(device, loan.updated(FloatArray.class, keys), loan.updated(LongArray.class, values)));
+                loan -> sortPairs(
+                        device, loan.scattered(FloatArray.class, keys), loan.scattered(LongArray.class, values)));
     }
 
     /**
@@ -252,7 +261,7 @@ public final class Sorts {
         Loan.run(
                 device,
                 loan -> sortPairs(
-                        device, loan.updated(FloatArray.class, keys), loan.updated(FloatArray.class, values)));
+                        device, loan.scattered(FloatArray.class, keys), loan.scattered(FloatArray.class, values)));
     }
 
     /**
@@ -266,7 +275,7 @@ public final class Sorts {
         Loan.run(
                 device,
                 loan -> sortPairs(
-                        device, loan.updated(FloatArray.class, keys), loan.updated(DoubleArray.class, values)));
+                        device, loan.scattered(FloatArray.class, keys), loan.scattered(DoubleArray.class, values)));
     }
 
     /**
@@ -279,7 +288,8 @@ public final class Sorts {
     public static void sortPairs(Device device, double[] keys, int[] values) {
         Loan.run(
                 device,
-                loan -> sortPairs(device, loan.updated(DoubleArray.class, keys), loan.updated(IntArray.class, values)));
+                loan -> sortPairs(
+                        device, loan.scattered(DoubleArray.class, keys), loan.scattered(IntArray.class, values)));
     }
 
     /**
@@ -293,7 +303,7 @@ public final class Sorts {
         Loan.run(
                 device,
                 loan -> sortPairs(
-                        device, loan.updated(DoubleArray.class, keys), loan.updated(LongArray.class, values)));
+                        device, loan.scattered(DoubleArray.class, keys), loan.scattered(LongArray.class, values)));
     }
 
     /**
@@ -307,7 +317,7 @@ public final class Sorts {
         Loan.run(
                 device,
                 loan -> sortPairs(
-                        device, loan.updated(DoubleArray.class, keys), loan.updated(FloatArray.class, values)));
+                        device, loan.scattered(DoubleArray.class, keys), loan.scattered(FloatArray.class, values)));
     }
 
     /**
@@ -321,6 +331,6 @@ public final class Sorts {
         Loan.run(
                 device,
                 loan -> sortPairs(
-                        device, loan.updated(DoubleArray.class, keys), loan.updated(DoubleArray.class, values)));
+                        device, loan.scattered(DoubleArray.class, keys), loan.scattered(DoubleArray.class, values)));
     }
 }

@@ -7,10 +7,9 @@ import dev.gatun.WorkItem;
  * How a group's items share a <em>tile</em> of consecutive elements. Each subgroup has a consecutive part, which it takes in <em>rounds
  * </em>. In a round each item has a <em>run</em> of neighbours. All three numbers are powers of two.
  *
- * @param items those of a group: one, a multiple of any subgroup's size, or {@link #SUBGROUP}
+ * @param items those of a group: one, or a multiple of any subgroup's size
  */
 record Spread(int items, int run, int rounds) {
-    static final int SUBGROUP = 0;
 
     /** How many items of a group are in one subgroup. */
     static int lanes(WorkItem item) {
@@ -25,19 +24,15 @@ record Spread(int items, int run, int rounds) {
     boolean suits(Device device) {
         return switch (Hardware.of(device)) {
             case JVM -> items == 1;
-            case CPU -> run == 1;
+            case CPU -> run == 1 && items > 1;
             case CUDA, GPU ->
                 items > 1 && run > 1 && items <= Math.min(device.maxGroupSize(), 32 * device.subgroupSize());
         };
     }
 
-    int groupSize(Device device) {
-        return items == SUBGROUP ? device.subgroupSize() : items;
-    }
-
     /** At least one, so that an empty input has a result. */
-    long tiles(Device device, long length) {
-        return Math.max(1, Math.ceilDiv(length, groupSize(device) * run * rounds));
+    long tiles(long length) {
+        return Math.max(1, Math.ceilDiv(length, items * run * rounds));
     }
 
     boolean isWhole(WorkItem item, long tile, long length) {
@@ -57,6 +52,6 @@ record Spread(int items, int run, int rounds) {
 
     @Override
     public String toString() {
-        return (items == SUBGROUP ? "subgroup" : items) + "x" + run + "x" + rounds;
+        return items + "x" + run + "x" + rounds;
     }
 }

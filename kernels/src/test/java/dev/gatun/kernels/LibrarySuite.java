@@ -77,6 +77,10 @@ abstract class LibrarySuite {
                 .toArray();
     }
 
+    static int tile(Spread spread) {
+        return spread.items() * spread.run() * spread.rounds();
+    }
+
     static int[] around(long tile) {
         int edge = (int) tile;
         return new int[] {1, edge - 1, edge, edge + 1, 3 * edge - 1, 3 * edge, 37 * edge + 5};

@@ -34,9 +34,9 @@ class ReductionTest extends LibrarySuite {
     @Test
     void everyCandidateGivesTheSameBits() {
         for (Spread spread : candidates(Reduction.SPREADS, each -> each.suits(device))) {
-            for (int n : around((long) spread.groupSize(device) * spread.run() * spread.rounds())) {
+            for (int n : around(tile(spread))) {
                 float[] values = floats(n);
-                if (n == spread.groupSize(device) * spread.run() * spread.rounds()) Arrays.fill(values, -0f);
+                if (n == tile(spread)) Arrays.fill(values, -0f);
                 try (FloatArray array = device.floats(values);
                         FloatArray sum = device.floats(1)) {
                     new Reduction<>(

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.gatun.IntArray;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class ScanTest extends LibrarySuite {
@@ -32,25 +32,26 @@ class ScanTest extends LibrarySuite {
         }
     }
 
-    private void scans(Spread spread, BiConsumer<Scan<Integer, Integer>, Spread> candidate) {
-        for (int n : around((long) spread.groupSize(device) * spread.run() * spread.rounds())) {
+    private void scans(int tile, Consumer<Scan<Integer, Integer>> candidate) {
+        for (int n : around(tile)) {
             int[] maps = maps(n);
             try (IntArray array = device.ints(maps)) {
-                candidate.accept(
-                        Scan.inclusive(new Column<>(Kind.INT, array), Monoid.of(SAME, LibrarySuite::compose)), spread);
+                candidate.accept(Scan.inclusive(new Column<>(Kind.INT, array), Monoid.of(SAME, LibrarySuite::compose)));
                 for (int k = 1; k < n; k++) maps[k] = compose(maps[k - 1], maps[k]);
-                assertArrayEquals(maps, array.toArray(), spread + " at " + n);
+                assertArrayEquals(maps, array.toArray(), "a tile of " + tile + " at " + n);
             }
         }
     }
 
     @Test
     void everyCandidateKeepsTheOrderOfOperands() {
-        for (Spread spread : candidates(Scan.TWO_PASSES, each -> each.suits(device)))
-            scans(spread, (scan, each) -> scan.inTwoPasses(device, each));
+        for (boolean vectors : device.isGpu() ? new boolean[0] : new boolean[] {false, true}) {
+            scans(ChunkScan.CHUNK, scan -> ChunkScan.run(device, scan, new ChunkScan.Size(vectors, 3)));
+        }
         if (deviceName.equals("jvm")) return;
+        scans(tile(Scan.TWO_PASSES), scan -> scan.inTwoPasses(device, Scan.TWO_PASSES));
         for (Spread spread : candidates(Scan.CHAINED, each -> each.suits(device)))
-            scans(spread, (scan, each) -> scan.chained(device, each));
+            scans(tile(spread), scan -> scan.chained(device, spread));
     }
 
     @Test
@@ -66,7 +67,7 @@ class ScanTest extends LibrarySuite {
         for (int k = 0; k < values.length; k++) {
             sum += values[k];
             magnitude += Math.abs(values[k]);
-            assertEquals(sum, first[k], 256 * 0x1p-24 * magnitude);
+            assertEquals(sum, first[k], Math.min(k + 1, 8192 + k / 4096) * 0x1p-24 * magnitude);
         }
         float[] special = {-0f, -0f, 1 / 0f, 1, -1 / 0f, 2};
         Scans.inclusiveSum(device, special);

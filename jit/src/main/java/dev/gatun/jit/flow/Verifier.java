@@ -114,7 +114,7 @@ public final class Verifier {
     private static boolean isDefinedOn(Op op, Type type) {
         return switch (op) {
             case NOT -> type.isBool();
-            case PERMUTE -> type == Type.VI32;
+            case PERMUTE, SWIZZLE -> type == Type.VI32;
             case AND, OR, XOR -> type.isBool() || type.isInteger();
             case NEG, SQRT, FLOOR, CEIL, RINT -> type.isFloating();
             case MUL_HIGH, REM, LEADING_ZEROS, BIT_COUNT, RECIPROCAL, BELOW -> type.isInteger();

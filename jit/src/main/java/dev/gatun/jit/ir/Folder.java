@@ -85,6 +85,7 @@ final class Folder {
         }
         if (op == Op.AND && c > 0 && x.lowZeros() >= Long.SIZE - Long.numberOfLeadingZeros(c))
             return b.constant(type, 0);
+        if (op == Op.AND && (c & possibleBits(b, x)) == 0) return b.constant(type, 0);
         if (op == Op.AND && c < 0 && Long.bitCount(-c) == 1 && x.lowZeros() >= Long.numberOfTrailingZeros(c)) return x;
         return switch (op) {
             case ADD -> c == 0 ? x : null;
@@ -101,6 +102,15 @@ final class Folder {
             case XOR -> c == 0 ? x : type.isBool() ? b.not(x) : null;
             default -> null;
         };
+    }
+
+    /** The bits that may be set in an item's place in its group, or in that with some bits flipped, as for a shuffle. */
+    private static long possibleBits(Builder b, Node x) {
+        if (x.op() == Op.XOR && x.operand(1).isConstant())
+            return possibleBits(b, x.operand(0)) | x.operand(1).immediate();
+        return x.op() == Op.LOCAL
+                ? 2L * Integer.highestOneBit(b.function().setting().extent((int) x.immediate()) - 1) - 1
+                : -1;
     }
 
     private static @Nullable Node rotation(Builder b, Node left, Node right) {
@@ -191,6 +201,10 @@ final class Folder {
         if (x.type() == type) return x;
         if (op == Op.BITCAST && x.op() == Op.BITCAST) return x.operand(0);
         if (op == Op.FIRST && x.op() == Op.SPLAT) return x.operand(0);
+        if (op == Op.SPLAT && x.op() == Op.FIRST && x.operand(0).op() == Op.PERMUTE) {
+            Node places = x.operand(0).operand(1);
+            if (places.isConstant() || places.op() == Op.SPLAT) return x.operand(0);
+        }
         if (op != Op.CONVERT) return null;
         if (isWidening(x)) return b.convert(type, x.operand(0));
         // Java has these operations only on doubles. On a widened float they round to the float's own result.

@@ -133,6 +133,8 @@ public enum Op {
     FIRST(Form.CAST, 2),
     /** Two vectors of ints. Each lane gets the first's lane that the second names, modulo the number of lanes. */
     PERMUTE(Form.BINARY, 2),
+    /** A vector of ints, and a constant. In every four lanes, each gets the one that its two bits of the constant name. */
+    SWIZZLE(Form.BINARY, 1),
     /** An int with one bit for each lane of a mask. */
     MASK_BITS(Form.CAST, 2),
     /** The address of a copy of the vector's lanes, which nothing writes to. */

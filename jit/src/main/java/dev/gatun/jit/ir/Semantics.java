@@ -17,7 +17,7 @@ public final class Semantics {
         return result.normalise(
                 switch (op) {
                     case SELECT -> a != 0 ? b : c;
-                    case BITCAST, SPLAT, FIRST, PERMUTE -> a;
+                    case BITCAST, SPLAT, FIRST, PERMUTE, SWIZZLE -> a;
                     case TO_HALF -> Float.floatToFloat16(Float.intBitsToFloat((int) a));
                     case FROM_HALF -> Float.floatToRawIntBits(Float.float16ToFloat((short) a));
                     case CONVERT -> convert(result, operand, a);

@@ -56,6 +56,8 @@ final class Arithmetic {
         Op op = node.op();
         Node first = node.operand(0);
         if (op == Op.DIV || op == Op.REM) return division(op, first, node.operand(1));
+        if (op == Op.SWIZZLE)
+            return out.each("vpshufd a n", type, node.operand(1).immediate(), values.of(first));
         for (int k = 0; k < 2 && out.isAvx512() && isBitwise(op); k++) {
             Node inner = node.operand(k);
             if (isBitwise(inner.op()) && inner.block() == node.block() && values.isUsedOnce(inner)) {

@@ -29,6 +29,11 @@ final class Casts {
         Type to = node.type();
         if (to.isVector() && node.op() == Op.BITCAST) return values.of(operand);
         if (to.isVector() && node.op() == Op.CONVERT) return convertVector(operand, to.scalar());
+        // The instruction that masks an int has cleared the upper half of its register.
+        boolean masked = operand.op() == Op.AND
+                && operand.operand(1).isConstant()
+                && operand.operand(1).immediate() >= 0;
+        if (masked && node.op() == Op.CONVERT && to == Type.I64) return values.of(operand);
         int[] result = new int[Values.registerCount(to)];
         Arrays.fill(
                 result,

@@ -15,6 +15,7 @@ import dev.gatun.jit.opt.LoopForm;
 import dev.gatun.x86.Isa;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Builds the SIMD form's outer loops for a grid. A group runs one of its {@link Phases} after another, each as a loop over
@@ -94,7 +95,7 @@ public final class GroupLoop {
         boolean masked = last != isa.lanes() || (number > 0 && thinsOut);
         boolean unmasked = setting.items() >= isa.lanes() && (!masked || phase.size() <= COPIED_SIZE);
         if (phases.size() > 1) meetings.startPhase(b);
-        b.repeat(b.i64(setting.subgroups()), vector -> {
+        eachVector(vector -> {
             Node isLast = b.op(Op.EQ, vector, setting.subgroups() - 1L);
             Node bits = number > 0 ? meetings.arrived(b, vector) : b.select(isLast, b.i32((1 << last) - 1), b.i32(all));
             if (phases.size() > 1) meetings.startVector(b, vector);
@@ -106,6 +107,12 @@ public final class GroupLoop {
                         b.op(Op.AND, b.not(whole), b.op(Op.NE, bits, 0)),
                         () -> vector(phase, x, coordinates, mask(bits)));
         });
+    }
+
+    /** Without a loop, the places and the mask of a group's only vector are constants. */
+    private void eachVector(Consumer<Node> body) {
+        if (setting.subgroups() == 1) body.accept(b.i64(0));
+        else b.repeat(b.i64(setting.subgroups()), body);
     }
 
     private Node mask(Node bits) {

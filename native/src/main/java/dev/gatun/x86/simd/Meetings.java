@@ -99,7 +99,11 @@ final class Meetings {
         Builder b = lanes.builder();
         if (node.op() == Op.MEMBERS) return lanes.bits(mask);
         if (node.op() == Op.BALLOT) return lanes.bits(b.op(Op.AND, mask, lanes.vector(node.operand(0))));
-        Node shuffled = b.op(Op.PERMUTE, lanes.vector(node.operand(0)), lanes.vector(node.operand(1)));
+        Node values = lanes.vector(node.operand(0));
+        int swizzle = Swizzles.of(node.operand(1), b.function().setting());
+        Node shuffled = swizzle < 0
+                ? b.op(Op.PERMUTE, values, lanes.vector(node.operand(1)))
+                : b.op(Op.SWIZZLE, values, swizzle);
         return lanes.isUniform(node) ? b.pure(Op.FIRST, Type.I32, shuffled) : shuffled;
     }
 }

@@ -157,7 +157,7 @@ public final class Fragment {
             Unroll.times(2 * sums.length, pair -> {
                 // The mask changes nothing, and shows that one access can write both.
                 long index = ((offset + (long) rowOf(2 * pair) * stride + columnOf(0)) & -2)
-                        + pair / 2 % (this.columns / 8) * 8;
+                        + pair / 2 % (this.columns / 8) * 8L;
                 target.set(index + 1, sums[pair / 2][pair % 2 * 2 + 1]);
                 target.set(index, sums[pair / 2][pair % 2 * 2]);
             });

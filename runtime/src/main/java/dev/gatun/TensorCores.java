@@ -7,6 +7,7 @@ import java.util.function.IntConsumer;
  * The compiler's operations for a GPU that has tensor cores and asynchronous copies. It replaces each method here. Those that throw
  * are reached only where {@link #present} or {@link #canCopy} holds, which as plain Java they never do.
  */
+@SuppressWarnings("DoNotCallSuggester")
 final class TensorCores {
     static final int COPY_BYTES = 16;
 

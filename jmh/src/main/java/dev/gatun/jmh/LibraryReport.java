@@ -61,7 +61,7 @@ final class LibraryReport {
     }
 
     private static float sample(int index) {
-        return (float) (mix(index) & 0xffffffffL) / 2147483648f - 1;
+        return (float) (mix(index) & 0xffffffffL) / 0x1p31f - 1;
     }
 
     private void measure() {

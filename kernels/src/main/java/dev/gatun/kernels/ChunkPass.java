@@ -20,7 +20,7 @@ record ChunkPass<K, V>(Sort<K, V> from, Sort<K, V> to, int pass, IntArray places
     void run(LaunchTarget target) {
         long chunks = places.length() / RADIX;
         target.launch(Grid.of(chunks, 1), item -> count(item), Hardware.options(false));
-        Scan.sum(new Column<>(Kind.INT, places), false).run(target);
+        Scan.sum(new Column<>(Kinds.INT, places), false).run(target);
         target.launch(Grid.of(chunks, Hardware.lanes(target.device())), item -> move(item), Hardware.options(false));
     }
 

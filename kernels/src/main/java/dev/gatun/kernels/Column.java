@@ -16,10 +16,10 @@ record Column<T>(Kind<T> kind, DeviceArray<?> array) implements AutoCloseable {
     /** Every element keeps its bits. */
     static Column<?> of(DeviceArray<?> array) {
         return switch (array) {
-            case LongArray _ -> new Column<>(Kind.LONG, array);
-            case FloatArray _ -> new Column<>(Kind.FLOAT, array);
-            case DoubleArray _ -> new Column<>(Kind.DOUBLE, array);
-            default -> new Column<>(Kind.INT, array);
+            case LongArray _ -> new Column<>(Kinds.LONG, array);
+            case FloatArray _ -> new Column<>(Kinds.FLOAT, array);
+            case DoubleArray _ -> new Column<>(Kinds.DOUBLE, array);
+            default -> new Column<>(Kinds.INT, array);
         };
     }
 

@@ -25,7 +25,7 @@ public final class Extremes {
      * @param values the elements
      */
     public static int min(Device device, IntArray values) {
-        return Reduction.of(device, Input.of(new Column<>(Kind.INT, notEmpty(values))), Monoid.min(Kind.INT));
+        return Reduction.of(device, Input.of(new Column<>(Kinds.INT, notEmpty(values))), Monoid.min(Kinds.INT));
     }
 
     /**
@@ -45,7 +45,7 @@ public final class Extremes {
      * @param values the elements
      */
     public static long min(Device device, LongArray values) {
-        return Reduction.of(device, Input.of(new Column<>(Kind.LONG, notEmpty(values))), Monoid.min(Kind.LONG));
+        return Reduction.of(device, Input.of(new Column<>(Kinds.LONG, notEmpty(values))), Monoid.min(Kinds.LONG));
     }
 
     /**
@@ -65,7 +65,7 @@ public final class Extremes {
      * @param values the elements
      */
     public static float min(Device device, FloatArray values) {
-        return Reduction.of(device, Input.of(new Column<>(Kind.FLOAT, notEmpty(values))), Monoid.min(Kind.FLOAT));
+        return Reduction.of(device, Input.of(new Column<>(Kinds.FLOAT, notEmpty(values))), Monoid.min(Kinds.FLOAT));
     }
 
     /**
@@ -85,7 +85,7 @@ public final class Extremes {
      * @param values the elements
      */
     public static double min(Device device, DoubleArray values) {
-        return Reduction.of(device, Input.of(new Column<>(Kind.DOUBLE, notEmpty(values))), Monoid.min(Kind.DOUBLE));
+        return Reduction.of(device, Input.of(new Column<>(Kinds.DOUBLE, notEmpty(values))), Monoid.min(Kinds.DOUBLE));
     }
 
     /**
@@ -178,7 +178,7 @@ public final class Extremes {
      * @param values the elements
      */
     public static int max(Device device, IntArray values) {
-        return Reduction.of(device, Input.of(new Column<>(Kind.INT, notEmpty(values))), Monoid.max(Kind.INT));
+        return Reduction.of(device, Input.of(new Column<>(Kinds.INT, notEmpty(values))), Monoid.max(Kinds.INT));
     }
 
     /**
@@ -198,7 +198,7 @@ public final class Extremes {
      * @param values the elements
      */
     public static long max(Device device, LongArray values) {
-        return Reduction.of(device, Input.of(new Column<>(Kind.LONG, notEmpty(values))), Monoid.max(Kind.LONG));
+        return Reduction.of(device, Input.of(new Column<>(Kinds.LONG, notEmpty(values))), Monoid.max(Kinds.LONG));
     }
 
     /**
@@ -218,7 +218,7 @@ public final class Extremes {
      * @param values the elements
      */
     public static float max(Device device, FloatArray values) {
-        return Reduction.of(device, Input.of(new Column<>(Kind.FLOAT, notEmpty(values))), Monoid.max(Kind.FLOAT));
+        return Reduction.of(device, Input.of(new Column<>(Kinds.FLOAT, notEmpty(values))), Monoid.max(Kinds.FLOAT));
     }
 
     /**
@@ -238,7 +238,7 @@ public final class Extremes {
      * @param values the elements
      */
     public static double max(Device device, DoubleArray values) {
-        return Reduction.of(device, Input.of(new Column<>(Kind.DOUBLE, notEmpty(values))), Monoid.max(Kind.DOUBLE));
+        return Reduction.of(device, Input.of(new Column<>(Kinds.DOUBLE, notEmpty(values))), Monoid.max(Kinds.DOUBLE));
     }
 
     /**
@@ -340,7 +340,7 @@ public final class Extremes {
                     values,
                     (value, index) -> kind.rank(value) == kind.rank(found.get(0)) ? index : Long.MAX_VALUE,
                     false);
-            new Reduction<>(indexes, Monoid.min(Kind.LONG), new Column<>(Kind.LONG, result)).run(target);
+            new Reduction<>(indexes, Monoid.min(Kinds.LONG), new Column<>(Kinds.LONG, result)).run(target);
         }
     }
 

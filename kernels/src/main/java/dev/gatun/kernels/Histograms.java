@@ -23,7 +23,7 @@ public final class Histograms {
      * @param counts has an element for each bin, and gets its count
      */
     public static void count(LaunchTarget target, IntArray values, IntArray counts) {
-        new Histogram<>(new Column<>(Kind.INT, values), (value, _) -> value, 1, counts).run(target);
+        new Histogram<>(new Column<>(Kinds.INT, values), (value, _) -> value, 1, counts).run(target);
     }
 
     /**
@@ -46,7 +46,7 @@ public final class Histograms {
      * @param counts has an element for each bin, and gets its count
      */
     public static void count(LaunchTarget target, ByteArray values, IntArray counts) {
-        new Histogram<>(new Column<>(Kind.INT, values), (value, _) -> value & 0xff, 1, counts).run(target);
+        new Histogram<>(new Column<>(Kinds.INT, values), (value, _) -> value & 0xff, 1, counts).run(target);
     }
 
     /**
@@ -77,7 +77,7 @@ public final class Histograms {
         int last = (int) counts.length() - 1;
         requireRange(low, high, Float.isFinite(high - low) && Float.isFinite(scale));
         Histogram.Bins<Float> bins = (x, _) -> x >= low && x < high ? Math.min((int) ((x - low) * scale), last) : -1;
-        new Histogram<>(new Column<>(Kind.FLOAT, values), bins, 1, counts).run(target);
+        new Histogram<>(new Column<>(Kinds.FLOAT, values), bins, 1, counts).run(target);
     }
 
     /**
@@ -111,7 +111,7 @@ public final class Histograms {
         int last = (int) counts.length() - 1;
         requireRange(low, high, Double.isFinite(high - low) && Double.isFinite(scale));
         Histogram.Bins<Double> bins = (x, _) -> x >= low && x < high ? Math.min((int) ((x - low) * scale), last) : -1;
-        new Histogram<>(new Column<>(Kind.DOUBLE, values), bins, 1, counts).run(target);
+        new Histogram<>(new Column<>(Kinds.DOUBLE, values), bins, 1, counts).run(target);
     }
 
     /**

@@ -33,7 +33,7 @@ public final class Matrices {
      * @param c gets the result, and overlaps neither factor
      */
     public static void multiply(LaunchTarget target, Product product, FloatArray a, FloatArray b, FloatArray c) {
-        product.of(target, Kind.FLOAT, a, b, c).run(target);
+        product.of(target, Kinds.FLOAT, a, b, c).run(target);
     }
 
     /**
@@ -66,7 +66,7 @@ public final class Matrices {
      * @param c gets the result, and overlaps neither factor
      */
     public static void multiply(LaunchTarget target, Product product, DoubleArray a, DoubleArray b, DoubleArray c) {
-        product.of(target, Kind.DOUBLE, a, b, c).run(target);
+        product.of(target, Kinds.DOUBLE, a, b, c).run(target);
     }
 
     /**
@@ -101,7 +101,7 @@ public final class Matrices {
      * @param c gets the result, and overlaps neither factor
      */
     public static void multiply(LaunchTarget target, Product product, HalfArray a, HalfArray b, FloatArray c) {
-        product.of(target, Kind.FLOAT, a, b, c).run(target);
+        product.of(target, Kinds.FLOAT, a, b, c).run(target);
     }
 
     /**
@@ -134,7 +134,7 @@ public final class Matrices {
      * @param c gets the result, and overlaps neither factor
      */
     public static void multiply(LaunchTarget target, Product product, BFloat16Array a, BFloat16Array b, FloatArray c) {
-        product.of(target, Kind.FLOAT, a, b, c).run(target);
+        product.of(target, Kinds.FLOAT, a, b, c).run(target);
     }
 
     /**

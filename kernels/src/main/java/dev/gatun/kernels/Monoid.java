@@ -14,6 +14,7 @@ import java.util.Objects;
  * An associative operator with its identity, and the ways in which a subgroup applies it. Those always combine neighbours in order.
  *
  */
+@SuppressWarnings("overloads") // Callers of the factories pass on an operator that has its type.
 record Monoid<T>(Kind<T> kind, T identity, Operator<T> operator) {
     interface Operator<T> extends Serializable {
         T apply(T a, T b);
@@ -41,22 +42,22 @@ record Monoid<T>(Kind<T> kind, T identity, Operator<T> operator) {
 
     static Monoid<Integer> of(int identity, IntBinaryOp operator) {
         Objects.requireNonNull(operator, "operator");
-        return new Monoid<>(Kind.INT, identity, (a, b) -> operator.apply(a, b));
+        return new Monoid<>(Kinds.INT, identity, (a, b) -> operator.apply(a, b));
     }
 
     static Monoid<Long> of(long identity, LongBinaryOp operator) {
         Objects.requireNonNull(operator, "operator");
-        return new Monoid<>(Kind.LONG, identity, (a, b) -> operator.apply(a, b));
+        return new Monoid<>(Kinds.LONG, identity, (a, b) -> operator.apply(a, b));
     }
 
     static Monoid<Float> of(float identity, FloatBinaryOp operator) {
         Objects.requireNonNull(operator, "operator");
-        return new Monoid<>(Kind.FLOAT, identity, (a, b) -> operator.apply(a, b));
+        return new Monoid<>(Kinds.FLOAT, identity, (a, b) -> operator.apply(a, b));
     }
 
     static Monoid<Double> of(double identity, DoubleBinaryOp operator) {
         Objects.requireNonNull(operator, "operator");
-        return new Monoid<>(Kind.DOUBLE, identity, (a, b) -> operator.apply(a, b));
+        return new Monoid<>(Kinds.DOUBLE, identity, (a, b) -> operator.apply(a, b));
     }
 
     /** A box of the item's own. The compiler merges such boxes where paths join, but keeps a captured one apart. */

@@ -42,7 +42,8 @@ public final class Randoms {
      * @param first the place in it of the first element
      */
     public static void uniform(LaunchTarget target, IntArray values, long seed, long first) {
-        new RandomFill<>(new Column<>(Kind.INT, values), seed, first, (block, place) -> block.intAt(place)).run(target);
+        new RandomFill<>(new Column<>(Kinds.INT, values), seed, first, (block, place) -> block.intAt(place))
+                .run(target);
     }
 
     /**
@@ -76,7 +77,7 @@ public final class Randoms {
      * @param first the place in it of the first element
      */
     public static void uniform(LaunchTarget target, LongArray values, long seed, long first) {
-        new RandomFill<>(new Column<>(Kind.LONG, values), seed, first, (block, place) -> block.longAt(place))
+        new RandomFill<>(new Column<>(Kinds.LONG, values), seed, first, (block, place) -> block.longAt(place))
                 .run(target);
     }
 
@@ -111,7 +112,7 @@ public final class Randoms {
      * @param first the place in it of the first element
      */
     public static void uniform(LaunchTarget target, FloatArray values, long seed, long first) {
-        new RandomFill<>(new Column<>(Kind.FLOAT, values), seed, first, (block, place) -> block.floatAt(place))
+        new RandomFill<>(new Column<>(Kinds.FLOAT, values), seed, first, (block, place) -> block.floatAt(place))
                 .run(target);
     }
 
@@ -146,7 +147,7 @@ public final class Randoms {
      * @param first the place in it of the first element
      */
     public static void uniform(LaunchTarget target, DoubleArray values, long seed, long first) {
-        new RandomFill<>(new Column<>(Kind.DOUBLE, values), seed, first, (block, place) -> block.doubleAt(place))
+        new RandomFill<>(new Column<>(Kinds.DOUBLE, values), seed, first, (block, place) -> block.doubleAt(place))
                 .run(target);
     }
 
@@ -181,7 +182,7 @@ public final class Randoms {
      * @param first the place in it of the first element
      */
     public static void normal(LaunchTarget target, FloatArray values, long seed, long first) {
-        new RandomFill<>(new Column<>(Kind.FLOAT, values), seed, first, (block, place) -> block.normalFloatAt(place))
+        new RandomFill<>(new Column<>(Kinds.FLOAT, values), seed, first, (block, place) -> block.normalFloatAt(place))
                 .run(target);
     }
 
@@ -216,7 +217,7 @@ public final class Randoms {
      * @param first the place in it of the first element
      */
     public static void normal(LaunchTarget target, DoubleArray values, long seed, long first) {
-        new RandomFill<>(new Column<>(Kind.DOUBLE, values), seed, first, (block, place) -> block.normalDoubleAt(place))
+        new RandomFill<>(new Column<>(Kinds.DOUBLE, values), seed, first, (block, place) -> block.normalDoubleAt(place))
                 .run(target);
     }
 

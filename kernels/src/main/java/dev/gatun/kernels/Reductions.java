@@ -38,7 +38,7 @@ public final class Reductions {
      * @param values the elements
      */
     public static int sum(Device device, IntArray values) {
-        return Reduction.of(device, Input.of(new Column<>(Kind.INT, values)), Monoid.sum(Kind.INT));
+        return Reduction.of(device, Input.of(new Column<>(Kinds.INT, values)), Monoid.sum(Kinds.INT));
     }
 
     /**
@@ -58,7 +58,7 @@ public final class Reductions {
      * @param values the elements
      */
     public static long sum(Device device, LongArray values) {
-        return Reduction.of(device, Input.of(new Column<>(Kind.LONG, values)), Monoid.sum(Kind.LONG));
+        return Reduction.of(device, Input.of(new Column<>(Kinds.LONG, values)), Monoid.sum(Kinds.LONG));
     }
 
     /**
@@ -78,7 +78,7 @@ public final class Reductions {
      * @param values the elements
      */
     public static float sum(Device device, FloatArray values) {
-        return Reduction.of(device, Input.of(new Column<>(Kind.FLOAT, values)), Monoid.sum(Kind.FLOAT));
+        return Reduction.of(device, Input.of(new Column<>(Kinds.FLOAT, values)), Monoid.sum(Kinds.FLOAT));
     }
 
     /**
@@ -98,7 +98,7 @@ public final class Reductions {
      * @param values the elements
      */
     public static double sum(Device device, DoubleArray values) {
-        return Reduction.of(device, Input.of(new Column<>(Kind.DOUBLE, values)), Monoid.sum(Kind.DOUBLE));
+        return Reduction.of(device, Input.of(new Column<>(Kinds.DOUBLE, values)), Monoid.sum(Kinds.DOUBLE));
     }
 
     /**
@@ -132,7 +132,7 @@ public final class Reductions {
      * @param operator an associative operator
      */
     public static int reduce(Device device, IntArray values, int identity, IntBinaryOp operator) {
-        return Reduction.of(device, Input.of(new Column<>(Kind.INT, values)), Monoid.of(identity, operator));
+        return Reduction.of(device, Input.of(new Column<>(Kinds.INT, values)), Monoid.of(identity, operator));
     }
 
     /**
@@ -159,9 +159,9 @@ public final class Reductions {
     public static void reduce(
             LaunchTarget target, IntArray values, int identity, IntBinaryOp operator, IntArray result) {
         new Reduction<>(
-                        Input.of(new Column<>(Kind.INT, values)),
+                        Input.of(new Column<>(Kinds.INT, values)),
                         Monoid.of(identity, operator),
-                        new Column<>(Kind.INT, result))
+                        new Column<>(Kinds.INT, result))
                 .run(target);
     }
 
@@ -174,7 +174,7 @@ public final class Reductions {
      * @param operator an associative operator
      */
     public static long reduce(Device device, LongArray values, long identity, LongBinaryOp operator) {
-        return Reduction.of(device, Input.of(new Column<>(Kind.LONG, values)), Monoid.of(identity, operator));
+        return Reduction.of(device, Input.of(new Column<>(Kinds.LONG, values)), Monoid.of(identity, operator));
     }
 
     /**
@@ -201,9 +201,9 @@ public final class Reductions {
     public static void reduce(
             LaunchTarget target, LongArray values, long identity, LongBinaryOp operator, LongArray result) {
         new Reduction<>(
-                        Input.of(new Column<>(Kind.LONG, values)),
+                        Input.of(new Column<>(Kinds.LONG, values)),
                         Monoid.of(identity, operator),
-                        new Column<>(Kind.LONG, result))
+                        new Column<>(Kinds.LONG, result))
                 .run(target);
     }
 
@@ -216,7 +216,7 @@ public final class Reductions {
      * @param operator an associative operator
      */
     public static float reduce(Device device, FloatArray values, float identity, FloatBinaryOp operator) {
-        return Reduction.of(device, Input.of(new Column<>(Kind.FLOAT, values)), Monoid.of(identity, operator));
+        return Reduction.of(device, Input.of(new Column<>(Kinds.FLOAT, values)), Monoid.of(identity, operator));
     }
 
     /**
@@ -243,9 +243,9 @@ public final class Reductions {
     public static void reduce(
             LaunchTarget target, FloatArray values, float identity, FloatBinaryOp operator, FloatArray result) {
         new Reduction<>(
-                        Input.of(new Column<>(Kind.FLOAT, values)),
+                        Input.of(new Column<>(Kinds.FLOAT, values)),
                         Monoid.of(identity, operator),
-                        new Column<>(Kind.FLOAT, result))
+                        new Column<>(Kinds.FLOAT, result))
                 .run(target);
     }
 
@@ -258,7 +258,7 @@ public final class Reductions {
      * @param operator an associative operator
      */
     public static double reduce(Device device, DoubleArray values, double identity, DoubleBinaryOp operator) {
-        return Reduction.of(device, Input.of(new Column<>(Kind.DOUBLE, values)), Monoid.of(identity, operator));
+        return Reduction.of(device, Input.of(new Column<>(Kinds.DOUBLE, values)), Monoid.of(identity, operator));
     }
 
     /**
@@ -285,9 +285,9 @@ public final class Reductions {
     public static void reduce(
             LaunchTarget target, DoubleArray values, double identity, DoubleBinaryOp operator, DoubleArray result) {
         new Reduction<>(
-                        Input.of(new Column<>(Kind.DOUBLE, values)),
+                        Input.of(new Column<>(Kinds.DOUBLE, values)),
                         Monoid.of(identity, operator),
-                        new Column<>(Kind.DOUBLE, result))
+                        new Column<>(Kinds.DOUBLE, result))
                 .run(target);
     }
 
@@ -338,7 +338,7 @@ public final class Reductions {
             int identity,
             IntBinaryOp operator,
             IntArray result) {
-        new Reduction<>(through(values, transform), Monoid.of(identity, operator), new Column<>(Kind.INT, result))
+        new Reduction<>(through(values, transform), Monoid.of(identity, operator), new Column<>(Kinds.INT, result))
                 .run(target);
     }
 
@@ -389,7 +389,7 @@ public final class Reductions {
             long identity,
             LongBinaryOp operator,
             LongArray result) {
-        new Reduction<>(through(values, transform), Monoid.of(identity, operator), new Column<>(Kind.LONG, result))
+        new Reduction<>(through(values, transform), Monoid.of(identity, operator), new Column<>(Kinds.LONG, result))
                 .run(target);
     }
 
@@ -440,7 +440,7 @@ public final class Reductions {
             float identity,
             FloatBinaryOp operator,
             FloatArray result) {
-        new Reduction<>(through(values, transform), Monoid.of(identity, operator), new Column<>(Kind.FLOAT, result))
+        new Reduction<>(through(values, transform), Monoid.of(identity, operator), new Column<>(Kinds.FLOAT, result))
                 .run(target);
     }
 
@@ -491,27 +491,27 @@ public final class Reductions {
             double identity,
             DoubleBinaryOp operator,
             DoubleArray result) {
-        new Reduction<>(through(values, transform), Monoid.of(identity, operator), new Column<>(Kind.DOUBLE, result))
+        new Reduction<>(through(values, transform), Monoid.of(identity, operator), new Column<>(Kinds.DOUBLE, result))
                 .run(target);
     }
 
     private static Input<Integer, Integer> through(IntArray values, IntOp transform) {
         Objects.requireNonNull(transform, "transform");
-        return new Input<>(new Column<>(Kind.INT, values), (value, _) -> transform.apply(value), true);
+        return new Input<>(new Column<>(Kinds.INT, values), (value, _) -> transform.apply(value), true);
     }
 
     private static Input<Long, Long> through(LongArray values, LongOp transform) {
         Objects.requireNonNull(transform, "transform");
-        return new Input<>(new Column<>(Kind.LONG, values), (value, _) -> transform.apply(value), true);
+        return new Input<>(new Column<>(Kinds.LONG, values), (value, _) -> transform.apply(value), true);
     }
 
     private static Input<Float, Float> through(FloatArray values, FloatOp transform) {
         Objects.requireNonNull(transform, "transform");
-        return new Input<>(new Column<>(Kind.FLOAT, values), (value, _) -> transform.apply(value), true);
+        return new Input<>(new Column<>(Kinds.FLOAT, values), (value, _) -> transform.apply(value), true);
     }
 
     private static Input<Double, Double> through(DoubleArray values, DoubleOp transform) {
         Objects.requireNonNull(transform, "transform");
-        return new Input<>(new Column<>(Kind.DOUBLE, values), (value, _) -> transform.apply(value), true);
+        return new Input<>(new Column<>(Kinds.DOUBLE, values), (value, _) -> transform.apply(value), true);
     }
 }

@@ -28,7 +28,7 @@ public final class Scans {
      * @param values the elements
      */
     public static void inclusiveSum(LaunchTarget target, IntArray values) {
-        Scan.sum(new Column<>(Kind.INT, values), true).run(target);
+        Scan.sum(new Column<>(Kinds.INT, values), true).run(target);
     }
 
     /**
@@ -48,7 +48,7 @@ public final class Scans {
      * @param values the elements
      */
     public static void inclusiveSum(LaunchTarget target, LongArray values) {
-        Scan.sum(new Column<>(Kind.LONG, values), true).run(target);
+        Scan.sum(new Column<>(Kinds.LONG, values), true).run(target);
     }
 
     /**
@@ -68,7 +68,7 @@ public final class Scans {
      * @param values the elements
      */
     public static void inclusiveSum(LaunchTarget target, FloatArray values) {
-        Scan.sum(new Column<>(Kind.FLOAT, values), true).run(target);
+        Scan.sum(new Column<>(Kinds.FLOAT, values), true).run(target);
     }
 
     /**
@@ -88,7 +88,7 @@ public final class Scans {
      * @param values the elements
      */
     public static void inclusiveSum(LaunchTarget target, DoubleArray values) {
-        Scan.sum(new Column<>(Kind.DOUBLE, values), true).run(target);
+        Scan.sum(new Column<>(Kinds.DOUBLE, values), true).run(target);
     }
 
     /**
@@ -110,7 +110,7 @@ public final class Scans {
      * @param operator an associative operator
      */
     public static void inclusive(LaunchTarget target, IntArray values, int identity, IntBinaryOp operator) {
-        Scan.inclusive(new Column<>(Kind.INT, values), Monoid.of(identity, operator))
+        Scan.inclusive(new Column<>(Kinds.INT, values), Monoid.of(identity, operator))
                 .run(target);
     }
 
@@ -135,7 +135,7 @@ public final class Scans {
      * @param operator an associative operator
      */
     public static void inclusive(LaunchTarget target, LongArray values, long identity, LongBinaryOp operator) {
-        Scan.inclusive(new Column<>(Kind.LONG, values), Monoid.of(identity, operator))
+        Scan.inclusive(new Column<>(Kinds.LONG, values), Monoid.of(identity, operator))
                 .run(target);
     }
 
@@ -160,7 +160,7 @@ public final class Scans {
      * @param operator an associative operator
      */
     public static void inclusive(LaunchTarget target, FloatArray values, float identity, FloatBinaryOp operator) {
-        Scan.inclusive(new Column<>(Kind.FLOAT, values), Monoid.of(identity, operator))
+        Scan.inclusive(new Column<>(Kinds.FLOAT, values), Monoid.of(identity, operator))
                 .run(target);
     }
 
@@ -185,7 +185,7 @@ public final class Scans {
      * @param operator an associative operator
      */
     public static void inclusive(LaunchTarget target, DoubleArray values, double identity, DoubleBinaryOp operator) {
-        Scan.inclusive(new Column<>(Kind.DOUBLE, values), Monoid.of(identity, operator))
+        Scan.inclusive(new Column<>(Kinds.DOUBLE, values), Monoid.of(identity, operator))
                 .run(target);
     }
 
@@ -208,7 +208,7 @@ public final class Scans {
      * @param values the elements
      */
     public static void exclusiveSum(LaunchTarget target, IntArray values) {
-        Scan.sum(new Column<>(Kind.INT, values), false).run(target);
+        Scan.sum(new Column<>(Kinds.INT, values), false).run(target);
     }
 
     /**
@@ -228,7 +228,7 @@ public final class Scans {
      * @param values the elements
      */
     public static void exclusiveSum(LaunchTarget target, LongArray values) {
-        Scan.sum(new Column<>(Kind.LONG, values), false).run(target);
+        Scan.sum(new Column<>(Kinds.LONG, values), false).run(target);
     }
 
     /**
@@ -248,7 +248,7 @@ public final class Scans {
      * @param values the elements
      */
     public static void exclusiveSum(LaunchTarget target, FloatArray values) {
-        Scan.sum(new Column<>(Kind.FLOAT, values), false).run(target);
+        Scan.sum(new Column<>(Kinds.FLOAT, values), false).run(target);
     }
 
     /**
@@ -268,7 +268,7 @@ public final class Scans {
      * @param values the elements
      */
     public static void exclusiveSum(LaunchTarget target, DoubleArray values) {
-        Scan.sum(new Column<>(Kind.DOUBLE, values), false).run(target);
+        Scan.sum(new Column<>(Kinds.DOUBLE, values), false).run(target);
     }
 
     /**
@@ -290,7 +290,7 @@ public final class Scans {
      * @param operator an associative operator
      */
     public static void exclusive(LaunchTarget target, IntArray values, int identity, IntBinaryOp operator) {
-        Scan.exclusive(new Column<>(Kind.INT, values), Monoid.of(identity, operator))
+        Scan.exclusive(new Column<>(Kinds.INT, values), Monoid.of(identity, operator))
                 .run(target);
     }
 
@@ -315,7 +315,7 @@ public final class Scans {
      * @param operator an associative operator
      */
     public static void exclusive(LaunchTarget target, LongArray values, long identity, LongBinaryOp operator) {
-        Scan.exclusive(new Column<>(Kind.LONG, values), Monoid.of(identity, operator))
+        Scan.exclusive(new Column<>(Kinds.LONG, values), Monoid.of(identity, operator))
                 .run(target);
     }
 
@@ -340,7 +340,7 @@ public final class Scans {
      * @param operator an associative operator
      */
     public static void exclusive(LaunchTarget target, FloatArray values, float identity, FloatBinaryOp operator) {
-        Scan.exclusive(new Column<>(Kind.FLOAT, values), Monoid.of(identity, operator))
+        Scan.exclusive(new Column<>(Kinds.FLOAT, values), Monoid.of(identity, operator))
                 .run(target);
     }
 
@@ -365,7 +365,7 @@ public final class Scans {
      * @param operator an associative operator
      */
     public static void exclusive(LaunchTarget target, DoubleArray values, double identity, DoubleBinaryOp operator) {
-        Scan.exclusive(new Column<>(Kind.DOUBLE, values), Monoid.of(identity, operator))
+        Scan.exclusive(new Column<>(Kinds.DOUBLE, values), Monoid.of(identity, operator))
                 .run(target);
     }
 

@@ -28,7 +28,7 @@ record Selection<S>(Column<S> kept, LongArray count, long last) implements Scan.
         Require.apart(count, kept);
         if (values.length() == 0) target.forEach(1, _ -> count.set(0, 0));
         Input<S, Long> passed = new Input<>(values, (element, _) -> test.passes(element) ? 1L : 0L, true);
-        new Scan<>(passed, Monoid.sum(Kind.LONG), new Selection<>(values.with(kept), count, values.length() - 1))
+        new Scan<>(passed, Monoid.sum(Kinds.LONG), new Selection<>(values.with(kept), count, values.length() - 1))
                 .run(target);
     }
 

@@ -29,7 +29,7 @@ public final class Selections {
      * @return how many passed
      */
     public static long select(Device device, IntArray values, IntCondition condition, IntArray kept) {
-        return Selection.count(device, new Column<>(Kind.INT, values), test(condition), kept);
+        return Selection.count(device, new Column<>(Kinds.INT, values), ofInts(condition), kept);
     }
 
     /**
@@ -43,7 +43,7 @@ public final class Selections {
      */
     public static void select(
             LaunchTarget target, IntArray values, IntCondition condition, IntArray kept, LongArray count) {
-        Selection.run(target, new Column<>(Kind.INT, values), test(condition), kept, count);
+        Selection.run(target, new Column<>(Kinds.INT, values), ofInts(condition), kept, count);
     }
 
     /**
@@ -70,7 +70,7 @@ public final class Selections {
      * @return how many passed
      */
     public static long select(Device device, LongArray values, LongCondition condition, LongArray kept) {
-        return Selection.count(device, new Column<>(Kind.LONG, values), test(condition), kept);
+        return Selection.count(device, new Column<>(Kinds.LONG, values), ofLongs(condition), kept);
     }
 
     /**
@@ -84,7 +84,7 @@ public final class Selections {
      */
     public static void select(
             LaunchTarget target, LongArray values, LongCondition condition, LongArray kept, LongArray count) {
-        Selection.run(target, new Column<>(Kind.LONG, values), test(condition), kept, count);
+        Selection.run(target, new Column<>(Kinds.LONG, values), ofLongs(condition), kept, count);
     }
 
     /**
@@ -111,7 +111,7 @@ public final class Selections {
      * @return how many passed
      */
     public static long select(Device device, FloatArray values, FloatCondition condition, FloatArray kept) {
-        return Selection.count(device, new Column<>(Kind.FLOAT, values), test(condition), kept);
+        return Selection.count(device, new Column<>(Kinds.FLOAT, values), ofFloats(condition), kept);
     }
 
     /**
@@ -125,7 +125,7 @@ public final class Selections {
      */
     public static void select(
             LaunchTarget target, FloatArray values, FloatCondition condition, FloatArray kept, LongArray count) {
-        Selection.run(target, new Column<>(Kind.FLOAT, values), test(condition), kept, count);
+        Selection.run(target, new Column<>(Kinds.FLOAT, values), ofFloats(condition), kept, count);
     }
 
     /**
@@ -152,7 +152,7 @@ public final class Selections {
      * @return how many passed
      */
     public static long select(Device device, DoubleArray values, DoubleCondition condition, DoubleArray kept) {
-        return Selection.count(device, new Column<>(Kind.DOUBLE, values), test(condition), kept);
+        return Selection.count(device, new Column<>(Kinds.DOUBLE, values), ofDoubles(condition), kept);
     }
 
     /**
@@ -166,7 +166,7 @@ public final class Selections {
      */
     public static void select(
             LaunchTarget target, DoubleArray values, DoubleCondition condition, DoubleArray kept, LongArray count) {
-        Selection.run(target, new Column<>(Kind.DOUBLE, values), test(condition), kept, count);
+        Selection.run(target, new Column<>(Kinds.DOUBLE, values), ofDoubles(condition), kept, count);
     }
 
     /**
@@ -184,22 +184,22 @@ public final class Selections {
         }
     }
 
-    private static Selection.Test<Integer> test(IntCondition condition) {
+    private static Selection.Test<Integer> ofInts(IntCondition condition) {
         Objects.requireNonNull(condition, "condition");
         return value -> condition.test(value);
     }
 
-    private static Selection.Test<Long> test(LongCondition condition) {
+    private static Selection.Test<Long> ofLongs(LongCondition condition) {
         Objects.requireNonNull(condition, "condition");
         return value -> condition.test(value);
     }
 
-    private static Selection.Test<Float> test(FloatCondition condition) {
+    private static Selection.Test<Float> ofFloats(FloatCondition condition) {
         Objects.requireNonNull(condition, "condition");
         return value -> condition.test(value);
     }
 
-    private static Selection.Test<Double> test(DoubleCondition condition) {
+    private static Selection.Test<Double> ofDoubles(DoubleCondition condition) {
         Objects.requireNonNull(condition, "condition");
         return value -> condition.test(value);
     }

@@ -80,12 +80,12 @@ record Softmax(int rows, int columns, FloatArray source, FloatArray target) {
         });
         float[] partial = {Float.NEGATIVE_INFINITY, 0};
         Unroll.times(own.length, k -> partial[0] = Math.max(partial[0], own[k]));
-        float largest = combine(item, Monoid.max(Kind.FLOAT), partial[0]);
+        float largest = combine(item, Monoid.max(Kinds.FLOAT), partial[0]);
         Unroll.times(own.length, k -> {
             own[k] = FloatMath.exp(own[k] - largest);
             partial[1] += own[k];
         });
-        float scale = 1 / combine(item, Monoid.sum(Kind.FLOAT), partial[1]);
+        float scale = 1 / combine(item, Monoid.sum(Kinds.FLOAT), partial[1]);
         Unroll.times(spread.rounds(), round -> {
             if (round * step + item.localX() * run < columns)
                 Unroll.times(run, k -> target.set(first + (round * step + k), own[round * run + k] * scale));
@@ -95,13 +95,13 @@ record Softmax(int rows, int columns, FloatArray source, FloatArray target) {
     private void rereading(WorkItem item, long start, int run) {
         float[] partial = {Float.NEGATIVE_INFINITY, 0};
         each(item, start, run, index -> partial[0] = Math.max(partial[0], source.get(index)));
-        float largest = combine(item, Monoid.max(Kind.FLOAT), partial[0]);
+        float largest = combine(item, Monoid.max(Kinds.FLOAT), partial[0]);
         each(item, start, run, index -> {
             float power = FloatMath.exp(source.get(index) - largest);
             partial[1] += power;
             target.set(index, power);
         });
-        float scale = 1 / combine(item, Monoid.sum(Kind.FLOAT), partial[1]);
+        float scale = 1 / combine(item, Monoid.sum(Kinds.FLOAT), partial[1]);
         each(item, start, run, index -> target.set(index, target.get(index) * scale));
     }
 

@@ -144,7 +144,7 @@ record SweepPass<K, V>(Sort<K, V> from, Sort<K, V> to, int pass, IntArray states
     private static int exclusiveSum(WorkItem item, int value) {
         Subgroup subgroup = item.subgroup();
         int[] totals = item.sharedInts(subgroup.count());
-        int inclusive = Monoid.sum(Kind.INT).scan(item, value);
+        int inclusive = Monoid.sum(Kinds.INT).scan(item, value);
         if (subgroup.index() == subgroup.size() - 1) totals[subgroup.id()] = inclusive;
         item.barrier();
         int sum = inclusive - value;

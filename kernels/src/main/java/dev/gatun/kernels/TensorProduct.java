@@ -71,7 +71,7 @@ record TensorProduct(Multiplication<?> call, Factor<?> a, Factor<?> b, Constant<
 
     private static Factor<?> aligned(LaunchTarget target, Factor<?> factor, @Nullable DeviceArray<?> room) {
         if (room == null) return factor;
-        Column<Integer> from = new Column<>(Kind.INT, factor.column().array());
+        Column<Integer> from = new Column<>(Kinds.INT, factor.column().array());
         Column<Integer> to = from.with(room);
         long stride = factor.stride();
         int wider = alignedStride(factor);

@@ -110,7 +110,7 @@ abstract class LibrarySuite {
     /** Composes maps x -> a x + b modulo 2^16, with a in the high half. It does not commute. */
     static int compose(int first, int second) {
         int a = second >>> 16;
-        return (first >>> 16) * a << 16 | (first * a + second) & 0xffff;
+        return (((first >>> 16) * a) << 16) | ((first * a + second) & 0xffff);
     }
 
     static final int SAME = 1 << 16;

@@ -143,7 +143,7 @@ class MatrixTest extends LibrarySuite {
             try (DeviceArray<?> x = narrow ? device.bfloat16s(a) : device.floats(a);
                     DeviceArray<?> y = narrow ? device.bfloat16s(b) : device.floats(b);
                     FloatArray c = device.floats((long) shape.m * shape.n)) {
-                candidate.accept(shape.product().of(device, Kind.FLOAT, x, y, c));
+                candidate.accept(shape.product().of(device, Kinds.FLOAT, x, y, c));
                 assertArrayEquals(shape.expected(a, b, new float[shape.m * shape.n]), c.toArray(), 0, shape.toString());
             }
         }

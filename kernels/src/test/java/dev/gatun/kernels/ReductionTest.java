@@ -40,9 +40,9 @@ class ReductionTest extends LibrarySuite {
                 try (FloatArray array = device.floats(values);
                         FloatArray sum = device.floats(1)) {
                     new Reduction<>(
-                                    Input.of(new Column<>(Kind.FLOAT, array)),
-                                    Monoid.sum(Kind.FLOAT),
-                                    new Column<>(Kind.FLOAT, sum))
+                                    Input.of(new Column<>(Kinds.FLOAT, array)),
+                                    Monoid.sum(Kinds.FLOAT),
+                                    new Column<>(Kinds.FLOAT, sum))
                             .run(device, spread);
                     assertEquals(0 + tree(values, 0, 1 << 22), sum.toArray()[0], spread + " at " + n);
                 }

@@ -36,7 +36,8 @@ class ScanTest extends LibrarySuite {
         for (int n : around(tile)) {
             int[] maps = maps(n);
             try (IntArray array = device.ints(maps)) {
-                candidate.accept(Scan.inclusive(new Column<>(Kind.INT, array), Monoid.of(SAME, LibrarySuite::compose)));
+                candidate.accept(
+                        Scan.inclusive(new Column<>(Kinds.INT, array), Monoid.of(SAME, LibrarySuite::compose)));
                 for (int k = 1; k < n; k++) maps[k] = compose(maps[k - 1], maps[k]);
                 assertArrayEquals(maps, array.toArray(), "a tile of " + tile + " at " + n);
             }

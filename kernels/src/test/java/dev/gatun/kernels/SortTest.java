@@ -77,7 +77,7 @@ class SortTest extends LibrarySuite {
         for (int n : around(tile)) {
             int[] keys = random.ints(n).toArray();
             try (IntArray array = device.ints(keys)) {
-                candidate.accept(new Sort<>(new Column<>(Kind.INT, array), null));
+                candidate.accept(new Sort<>(new Column<>(Kinds.INT, array), null));
                 Arrays.sort(keys);
                 assertArrayEquals(keys, array.toArray(), "a tile of " + tile + " at " + n);
             }
@@ -113,7 +113,7 @@ class SortTest extends LibrarySuite {
             for (int n : around((long) chunk.items() * chunk.each())) {
                 try (IntArray values = device.ints(IntStream.range(0, n).toArray());
                         IntArray counts = device.ints(3)) {
-                    new Histogram<>(new Column<>(Kind.INT, values), (x, _) -> x % 3, 1, counts)
+                    new Histogram<>(new Column<>(Kinds.INT, values), (x, _) -> x % 3, 1, counts)
                             .inChunks(device, Constant.of(chunk));
                     assertArrayEquals(new int[] {(n + 2) / 3, (n + 1) / 3, n / 3}, counts.toArray());
                 }

@@ -132,7 +132,7 @@ class TileTest extends HostModelSuite {
                     out[row * 64 + column] += sum + left.transposed().get(column, row));
         });
         for (int k = 0; k < out.length; k++)
-            assertEquals(k / 64 - k % 64 + 4 * ((k & -64 | (k - 1) & 63) % 1000) + k % 1000, out[k]);
+            assertEquals(k / 64 - k % 64 + 4 * (((k & -64) | ((k - 1) & 63)) % 1000) + k % 1000, out[k]);
     }
 
     @Test

@@ -36,7 +36,7 @@ final class Products {
     private static final int ROW_BYTES = Product.PANEL * Short.BYTES;
 
     /** The high word of a tile's descriptor: the swizzle of 128 bytes, and the distance between sets of eight rows. */
-    private static final int LAYOUT = 1 << 30 | 8 * ROW_BYTES >> 4;
+    private static final int LAYOUT = (1 << 30) | (8 * ROW_BYTES / 16);
 
     private final Text text;
     private final Map<Node, List<String>> sums = new HashMap<>();
@@ -147,7 +147,7 @@ final class Products {
 
     /** Its low word has the address, and above that the distance between panels, both in units of 16 bytes. */
     private String descriptor(String start, Factor factor, int outer, int inner) {
-        int panels = factor.depthAlongRows() ? 1 : factor.rows() * ROW_BYTES >> 4;
+        int panels = factor.depthAlongRows() ? 1 : factor.rows() * ROW_BYTES / 16;
         String address = text.compute(Type.I32, "bfe.u32", start + ", 4, 14");
         String low =
                 text.compute(Type.I32, "add.s32", address + ", " + ((panels << 16) + factor.index(outer, inner) / 8));

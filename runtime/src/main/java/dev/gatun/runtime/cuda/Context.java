@@ -2,7 +2,6 @@ package dev.gatun.runtime.cuda;
 
 import dev.gatun.bindings.cuda.Cuda;
 import dev.gatun.jit.ir.Function;
-import dev.gatun.rtl.graph.Graph;
 import dev.gatun.runtime.gpu.GpuCode;
 import dev.gatun.runtime.gpu.GpuContext;
 import dev.gatun.runtime.gpu.GpuEvent;

@@ -20,9 +20,9 @@ import java.util.List;
  */
 record Reduction<S, T>(Input<S, T> input, Monoid<T> monoid, Column<T> result) {
     static final List<Spread> SPREADS = List.of(
-            new Spread(256, 16, 4),
-            new Spread(256, 4, 16),
-            new Spread(512, 16, 4),
+            new Spread(512, 4, 8),
+            new Spread(256, 8, 8),
+            new Spread(1024, 16, 2),
             new Spread(256, 4, 4),
             new Spread(256, 1, 16),
             new Spread(128, 1, 32),

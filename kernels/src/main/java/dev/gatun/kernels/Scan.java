@@ -38,12 +38,8 @@ record Scan<S, T>(Input<S, T> input, Monoid<T> monoid, Output<S, T> output) {
         }
     }
 
-    static final List<Spread> CHAINED = List.of(
-            new Spread(256, 4, 8),
-            new Spread(128, 4, 8),
-            new Spread(512, 4, 8),
-            new Spread(256, 4, 16),
-            new Spread(256, 8, 4));
+    static final List<Spread> CHAINED =
+            List.of(new Spread(256, 4, 8), new Spread(128, 4, 8), new Spread(512, 4, 8), new Spread(256, 4, 4));
     static final Spread TWO_PASSES = new Spread(256, 4, 4);
 
     private static final Tunable<Scan<?, ?>> TUNABLE = Tunable.<Scan<?, ?>>builder(

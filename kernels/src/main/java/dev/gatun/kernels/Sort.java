@@ -14,11 +14,10 @@ record Sort<K, V>(Column<K> keys, @Nullable Column<V> values) {
     static final int RADIX = 256;
 
     static final List<SweepPass.Size> SIZES = List.of(
-            new SweepPass.Size(384, 20),
-            new SweepPass.Size(256, 16),
-            new SweepPass.Size(256, 24),
             new SweepPass.Size(256, 32),
-            new SweepPass.Size(512, 16));
+            new SweepPass.Size(512, 16),
+            new SweepPass.Size(384, 20),
+            new SweepPass.Size(256, 16));
 
     private static final Tunable<Sort<?, ?>> TUNABLE = Tunable.<Sort<?, ?>>builder(
                     "sort",

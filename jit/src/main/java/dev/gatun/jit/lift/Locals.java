@@ -103,8 +103,10 @@ final class Locals {
     Value load(Value.Ref array, Node index) {
         Builder b = lifter.builder();
         return array.chooseValue(b, target -> {
-            lifter.indexed().noteIndexed(target, lifter.position());
             List<Value> elements = lifter.heap().fields(target);
+            if (index.isConstant() && index.immediate() >= 0 && index.immediate() < elements.size())
+                return elements.get((int) index.immediate());
+            lifter.indexed().noteIndexed(target, lifter.position());
             Value chosen = elements.isEmpty() ? zero(target.type().getComponentType()) : elements.getLast();
             for (int k = elements.size() - 2; k >= 0; k--)
                 chosen = Value.select(b, isAt(index, k), elements.get(k), chosen);
@@ -120,14 +122,16 @@ final class Locals {
         countStore(value);
         Builder b = lifter.builder();
         for (Target target : array.targets()) {
-            lifter.indexed().noteIndexed(target, lifter.position());
+            if (!index.isConstant()) lifter.indexed().noteIndexed(target, lifter.position());
             Node chosen = array.is(b, target);
             if (value instanceof Value.Ref ref) {
                 lifter.references()
                         .checkFits(ref, target.type().getComponentType(), b.not(chosen), FaultSite.Builtin.ARRAY_STORE);
             }
-            for (int k = 0; k < lifter.heap().fields(target).size(); k++)
-                writeIf(b.op(Op.AND, chosen, isAt(index, k)), target, k, value);
+            for (int k = 0, length = lifter.heap().fields(target).size(); k < length; k++) {
+                if (!index.isConstant() || index.isConstant(k))
+                    writeIf(b.op(Op.AND, chosen, isAt(index, k)), target, k, value);
+            }
         }
     }
 

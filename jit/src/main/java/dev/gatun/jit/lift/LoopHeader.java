@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,7 +91,7 @@ final class LoopHeader {
     }
 
     /** The objects from before the loop, which every back edge must still have. */
-    Set<Target> olderObjects() {
+    List<Target> olderObjects() {
         return older.targets();
     }
 

@@ -1,5 +1,7 @@
 package dev.gatun.jit.ptx;
 
+import dev.gatun.jit.flow.Flow;
+import dev.gatun.jit.flow.Loops;
 import dev.gatun.jit.ir.Block;
 import dev.gatun.jit.ir.Edge;
 import dev.gatun.jit.ir.Function;
@@ -43,6 +45,8 @@ public final class PtxEmitter {
      */
     public record Form(int architecture, boolean aligned, boolean bounded) {}
 
+    private static final int MANY_CALLS = 4;
+
     private final Function function;
     private final Form form;
     private final Products products;
@@ -80,6 +84,22 @@ public final class PtxEmitter {
         int[] numbers = new int[slots.cardinality()];
         for (int k = 0, slot = -1; k < numbers.length; k++) numbers[k] = slot = slots.nextSetBit(slot + 1);
         return numbers;
+    }
+
+    /**
+     * Whether the function divides or takes roots in a loop, or many times. ptxas calls subroutines for their rare cases. In code that
+     * is to be linked those keep the full calling convention, which costs such a kernel up to a tenth of its speed.
+     */
+    public static boolean leansOnSubroutines(Function function) {
+        Loops loops = new Loops(new Flow(function));
+        int weight = 0;
+        for (Block block : function.blocks()) {
+            for (Node node : block.nodes()) {
+                boolean divides = node.op() == Op.DIV || node.op() == Op.REM || node.op() == Op.SQRT;
+                if (divides && node.type() != Type.I32) weight += loops.of(block) == null ? 1 : MANY_CALLS;
+            }
+        }
+        return weight >= MANY_CALLS;
     }
 
     public static String entryName(Function function) {

@@ -6,10 +6,15 @@ import dev.gatun.jit.ptx.PtxEmitter.Form;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
-/** A kernel compiled for one kind of GPU, with what a launch has to know of it. */
+/**
+ * A kernel compiled for one kind of GPU, with what a launch has to know of it.
+ *
+ * @param image a cubin, or PTX where the driver's linker would make slower code. The driver compiles that as it loads it, and keeps the
+ *     result in a cache of its own.
+ */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record Artifact(
-        String entryName, int sharedBytes, boolean canFault, int[] alignedSlots, byte[] unalignedPtx, byte[] cubin) {
+        String entryName, int sharedBytes, boolean canFault, int[] alignedSlots, byte[] unalignedPtx, byte[] image) {
     /** A group up to this size has room for the most registers that a thread can have. */
     private static final int ALWAYS_FITS = 256;
 
@@ -20,10 +25,16 @@ record Artifact(
     static Artifact compile(Context context, Function function) {
         int architecture = context.architecture();
         String ptx = PtxEmitter.emit(function, new Form(architecture, true, false));
-        byte[] cubin = Assembler.cubin(context, ptx);
-        int items = function.setting().items();
-        if (items > ALWAYS_FITS && items > context.mostThreads(cubin, PtxEmitter.entryName(function))) {
-            cubin = Assembler.cubin(context, PtxEmitter.emit(function, new Form(architecture, true, true)));
+        byte[] image;
+        if (PtxEmitter.leansOnSubroutines(function)) {
+            image = PtxEmitter.emit(function, new Form(architecture, true, true))
+                    .getBytes(StandardCharsets.US_ASCII);
+        } else {
+            image = Assembler.cubin(context, ptx);
+            int items = function.setting().items();
+            if (items > ALWAYS_FITS && items > context.mostThreads(image, PtxEmitter.entryName(function))) {
+                image = Assembler.cubin(context, PtxEmitter.emit(function, new Form(architecture, true, true)));
+            }
         }
         int[] alignedSlots = PtxEmitter.alignedSlots(function);
         String unaligned =
@@ -34,7 +45,7 @@ record Artifact(
                 ptx.contains(PtxEmitter.FAULT_LABEL),
                 alignedSlots,
                 unaligned.getBytes(StandardCharsets.US_ASCII),
-                cubin);
+                image);
     }
 
     static Artifact of(byte[] bytes) {
@@ -52,7 +63,7 @@ record Artifact(
     byte[] bytes() {
         byte[] name = entryName.getBytes(StandardCharsets.US_ASCII);
         ByteBuffer out = ByteBuffer.allocate(
-                (6 + alignedSlots.length) * Integer.BYTES + name.length + unalignedPtx.length + cubin.length);
+                (6 + alignedSlots.length) * Integer.BYTES + name.length + unalignedPtx.length + image.length);
         out.putInt(name.length)
                 .put(name)
                 .putInt(sharedBytes)
@@ -63,8 +74,8 @@ record Artifact(
         }
         return out.putInt(unalignedPtx.length)
                 .put(unalignedPtx)
-                .putInt(cubin.length)
-                .put(cubin)
+                .putInt(image.length)
+                .put(image)
                 .array();
     }
 

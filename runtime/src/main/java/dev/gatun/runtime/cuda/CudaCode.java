@@ -31,7 +31,7 @@ final class CudaCode implements GpuCode {
         alignedSlots = artifact.alignedSlots();
         unalignedPtx = artifact.unalignedPtx();
         canFault = artifact.canFault();
-        usual = load(artifact.cubin());
+        usual = load(artifact.image());
     }
 
     /** The function for a launch with these slots. */

@@ -203,6 +203,9 @@ public final class Job {
                 helpers--;
             }
         }
+        if (helpers > before) {
+            lanes.wakeOffered(1);
+        }
         return helpers > before;
     }
 

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * again, so a caller never waits for a thread that is waiting for a carrier.
  */
 final class Lane implements Runnable {
-    /** Bridges the gap between launches in a loop. Waking a parked thread takes about as long. */
-    private static final long SPIN_NANOS = 50_000;
+    /** Bridges the gap between launches in a loop. Waking all of many parked threads takes about as long. */
+    private static final long SPIN_NANOS = Long.getLong("spin", 50_000);
 
     private static final long IDLE_NANOS = 2_000_000_000L;
     private static final Object BUSY = new Object();
@@ -37,7 +37,7 @@ final class Lane implements Runnable {
         this.index = index;
     }
 
-    /** Returns false if the lane has another job, or no thread can be had for it. */
+    /** Returns false if the lane has another job, or no thread can be had for it. A parked lane still has to be woken. */
     boolean offer(Job job) {
         if (mailbox.get() != null) {
             return false;
@@ -51,7 +51,6 @@ final class Lane implements Runnable {
             status.set(ABSENT);
             return !revoke(job);
         }
-        wake();
         return true;
     }
 
@@ -64,11 +63,17 @@ final class Lane implements Runnable {
         return false;
     }
 
-    void wake() {
-        Thread parked = status.get() == PARKED ? thread : null;
-        if (parked != null) {
-            LockSupport.unpark(parked);
+    boolean hasOffer() {
+        return mailbox.get() instanceof Job;
+    }
+
+    /** Returns whether it was parked. */
+    boolean wake() {
+        boolean parked = status.get() == PARKED && status.compareAndSet(PARKED, AWAKE);
+        if (parked) {
+            LockSupport.unpark(thread);
         }
+        return parked;
     }
 
     @Override
@@ -130,6 +135,9 @@ final class Lane implements Runnable {
             LockSupport.parkNanos(this, IDLE_NANOS);
         }
         status.set(AWAKE);
+        if (!lanes.isClosed()) {
+            lanes.wakeOffered(2);
+        }
         quantumStart = System.nanoTime();
         breaks.restart(quantumStart);
         return !lanes.isClosed() && quantumStart - start < IDLE_NANOS;

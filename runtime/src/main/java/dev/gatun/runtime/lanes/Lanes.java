@@ -54,6 +54,16 @@ public final class Lanes {
         return helpers[lane - 1].offer(job);
     }
 
+    /**
+     * Wakes some parked lanes that have an offer. A caller wakes one, and each of those two more. A wake can take tens of
+     * microseconds, so a caller that woke them all would find the first ones parked again at its next launch.
+     */
+    void wakeOffered(int most) {
+        for (int k = 0, woken = 0; k < helpers.length && woken < most; k++) {
+            woken += helpers[k].hasOffer() && helpers[k].wake() ? 1 : 0;
+        }
+    }
+
     void revoke(Job job) {
         for (Lane lane : helpers) {
             lane.revoke(job);

@@ -2,7 +2,9 @@ package dev.gatun;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -34,6 +36,22 @@ class ArrayPartsTest {
             assertThrows(IndexOutOfBoundsException.class, () -> part.slice(1, Long.MAX_VALUE));
             assertEquals(46, whole.get(46));
             assertEquals(1, device.memoryUsage().arrays());
+        }
+    }
+
+    @OnRealDevices
+    void arraysOverlapIfTheyShareAnElement(String name) {
+        try (Device device = TestDevices.open(name)) {
+            IntArray whole = device.ints(10);
+            assertTrue(whole.overlaps(whole));
+            assertTrue(whole.slice(9, 1).overlaps(whole));
+            assertTrue(whole.slice(2, 4).overlaps(whole.slice(1, 8).slice(4, 2)));
+            assertFalse(whole.slice(2, 4).overlaps(whole.slice(6, 4)));
+            assertFalse(whole.overlaps(whole.slice(5, 0)));
+            FloatArray other = device.floats(10);
+            assertFalse(whole.overlaps(other));
+            other.close();
+            assertThrows(IllegalStateException.class, () -> whole.overlaps(other));
         }
     }
 

@@ -24,6 +24,31 @@ class StreamMemoryTest {
         StreamTest.read(target, indexes.slice(1, 1), indexes);
     }
 
+    private static void reverse(LaunchTarget target, IntArray x) {
+        try (IntArray copy = target.scratch(IntArray.class, N)) {
+            target.forEach(N, i -> copy.set(i, x.get(i) + 1));
+            target.forEach(N, i -> x.set(i, copy.get(N - 1 - i)));
+        }
+    }
+
+    @OnRealDevices
+    void scratchOutlivesItsClosingOnEveryTarget(String name) {
+        try (Device device = StreamTest.open(name);
+                DeviceStream stream = device.newStream();
+                IntArray x = device.ints(N)) {
+            x.set(0, 10);
+            reverse(device, x);
+            reverse(stream, x);
+            try (Recording recording = device.record(into -> reverse(into, x))) {
+                for (int round = 0; round < 3; round++) stream.replay(recording);
+                stream.sync();
+            }
+            assertArrayEquals(new int[] {5, 15}, new int[] {x.get(0), x.get(N - 1)});
+            assertEquals(1, device.memoryUsage().arrays());
+            assertThrows(IllegalArgumentException.class, () -> stream.scratch(IntArray.class, -1));
+        }
+    }
+
     @OnRealDevices
     void copiesAndFillsRunInTheirTurn(String name) {
         try (Device device = StreamTest.open(name);

@@ -38,10 +38,9 @@ final class BlockProduct<T> {
     }
 
     static final List<Size> SIZES = List.of(
-            new Size(128, 128, 16, 8, 16),
-            new Size(128, 128, 8, 8, 16),
-            new Size(128, 256, 16, 8, 16),
             new Size(128, 128, 8, 8, 8),
+            new Size(128, 256, 8, 8, 16),
+            new Size(256, 128, 16, 16, 8),
             new Size(64, 64, 16, 4, 4));
 
     // The rectangle of 32 items.

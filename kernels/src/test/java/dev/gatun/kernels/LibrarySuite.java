@@ -37,14 +37,18 @@ abstract class LibrarySuite {
         return NAMED.isBlank() ? all : named.isEmpty() ? List.of("jvm") : named;
     }
 
-    @BeforeEach
-    void openDevice() {
+    static Device open(String deviceName) {
         String reason = Device.unavailable().get(deviceName.replace(":0", ""));
         String need = deviceName.startsWith("cuda")
                 ? "a GPU"
                 : deviceName.startsWith("ze") ? "an Intel GPU or scripts/with-test-driver" : "the device cpu";
         assumeTrue(reason == null, "needs " + need + ": " + reason);
-        if (device == null) device = Device.open(deviceName);
+        return Device.open(deviceName);
+    }
+
+    @BeforeEach
+    void openDevice() {
+        if (device == null) device = open(deviceName);
         random = new SplittableRandom(1);
     }
 
@@ -56,7 +60,9 @@ abstract class LibrarySuite {
 
     /** OpenCL, behind the test driver, takes seconds to build each of these kernels. So a sampled run gives it only the first case. */
     <T> List<T> sampled(List<T> cases) {
-        return deviceName.startsWith("ze") && !FULL && NAMED.isBlank() ? cases.subList(0, 1) : cases;
+        return deviceName.startsWith("ze") && !FULL && NAMED.isBlank()
+                ? cases.stream().limit(1).toList()
+                : cases;
     }
 
     /** The candidates for a GPU are plain kernels, so {@code cpu} checks them too where there is no GPU. */

@@ -156,8 +156,7 @@ class MatrixTest extends LibrarySuite {
             if (size.suits(device))
                 multiplies(144, 256, 256, form++, false, call -> PanelProduct.run(device, call, Constant.of(size)));
         }
-        if (deviceName.equals("jvm")) return;
-        for (BlockProduct.Size size : sampled(BlockProduct.SIZES.reversed())) {
+        for (BlockProduct.Size size : candidates(BlockProduct.SIZES.reversed(), _ -> device.isGpu())) {
             multiplies(
                     size.rows(),
                     size.columns(),
@@ -166,8 +165,9 @@ class MatrixTest extends LibrarySuite {
                     false,
                     call -> BlockProduct.run(device, call, Constant.of(size)));
         }
-        for (TensorProduct.Size size :
-                device.hasTensorCores() ? TensorProduct.SIZES : List.of(TensorProduct.SIZES.getLast())) {
+        List<TensorProduct.Size> sizes =
+                device.hasTensorCores() ? TensorProduct.SIZES : List.of(TensorProduct.SIZES.getLast());
+        for (TensorProduct.Size size : candidates(sizes, _ -> device.isGpu())) {
             multiplies(
                     size.rows(),
                     size.columns(),

@@ -49,8 +49,8 @@ class ScanTest extends LibrarySuite {
         for (boolean vectors : device.isGpu() ? new boolean[0] : new boolean[] {false, true}) {
             scans(ChunkScan.CHUNK, scan -> ChunkScan.run(device, scan, new ChunkScan.Size(vectors, 3)));
         }
-        if (deviceName.equals("jvm")) return;
-        scans(tile(Scan.TWO_PASSES), scan -> scan.inTwoPasses(device, Scan.TWO_PASSES));
+        for (Spread spread : candidates(List.of(Scan.TWO_PASSES), _ -> device.isGpu()))
+            scans(tile(spread), scan -> scan.inTwoPasses(device, spread));
         for (Spread spread : candidates(Scan.CHAINED, each -> each.suits(device)))
             scans(tile(spread), scan -> scan.chained(device, spread));
     }

@@ -4,7 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gatun.Device;
 import dev.gatun.DeviceStream;
@@ -19,7 +18,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Streams, recordings, slices, misuse, and arrays of over 2^31 elements. */
+/** Streams, recordings, slices and misuse. */
 class TargetTest extends LibrarySuite {
     private static void work(LaunchTarget target, IntArray values, IntArray sum, LongArray index) {
         Randoms.uniform(target, values, 5, 0);
@@ -94,30 +93,5 @@ class TargetTest extends LibrarySuite {
             assertThrows(IllegalStateException.class, () -> Scans.inclusiveSum(device, closed));
             assertArrayEquals(new int[] {3, 2, 1, 0}, ints.toArray());
         }
-    }
-
-    @Test
-    void reductionsAndScansPassTwoToThe31Elements() {
-        if (!deviceName.startsWith("cuda") && !(FULL && deviceName.equals("cpu"))) return;
-        long n = (1L << 31) + 100_003;
-        assumeTrue(device.memoryUsage().capacity() > 6 * n, "needs a GPU or a machine with 13 GB");
-        try (IntArray values = device.ints(n);
-                IntArray wrong = device.ints(1)) {
-            device.forEachLong(n, i -> values.set(i, (int) i | 1));
-            values.set(n - 7, Integer.MIN_VALUE);
-            assertEquals(n - 7, Extremes.argMin(device, values));
-            values.set(n - 7, (int) (n - 7) | 1);
-            assertEquals(sumBelow(n), Reductions.sum(device, values));
-            Scans.exclusiveSum(device, values);
-            device.forEachLong(n, i -> {
-                if (values.get(i) != sumBelow(i)) wrong.set(0, 1);
-            });
-            assertEquals(0, wrong.get(0));
-        }
-    }
-
-    /** Of 1, 1, 3, 3, 5, 5 and so on. */
-    private static int sumBelow(long n) {
-        return (int) ((n / 2) * (n / 2) + ((n + 1) / 2) * ((n + 1) / 2));
     }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 /** Runs an operation unmeasured, until the JVM has compiled the Java code that a call of it passes through. */
 final class Rehearsal {
     /** Long enough for every lane of a CPU to have been woken, which can take longer than all ten runs of a short call. */
-    private static final long WAKING_NANOS = 5_000_000;
+    private static final long WAKING_NANOS = Long.getLong("waking", 5_000_000);
 
     private Rehearsal() {}
 

@@ -50,6 +50,23 @@ class GroupTest extends HostModelSuite {
         }
     }
 
+    @Test
+    void aSharedArrayIsZerosAlsoAfterUnevenWork() {
+        int[] found = new int[64 * 256];
+        int[] work = new int[found.length];
+        device.launch(Grid.of(64, 256), item -> {
+            int[] counts = item.sharedInts(4096);
+            int i = item.globalX();
+            int sum = 0;
+            for (int k = 0; k < item.localX() % 64 * (item.localX() / 64); k++) sum += work[i] + k;
+            int slot = 4095 - 16 * item.localX();
+            if (item.localX() % 3 != 0) counts[slot] += sum + 1;
+            item.barrier();
+            found[i] = counts[slot] - (item.localX() % 3 != 0 ? sum : 0);
+        });
+        assertEach(found, i -> i % 256 % 3 != 0 ? 1 : 0);
+    }
+
     private static int digits(int x, int y, int z) {
         return (z * 100 + y) * 100 + x;
     }

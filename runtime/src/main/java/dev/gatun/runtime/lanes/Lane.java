@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lane implements Runnable {
     /** Bridges the gap between launches in a loop. Waking all of many parked threads takes about as long. */
-    private static final long SPIN_NANOS = Long.getLong("spin", 50_000);
+    private static final long SPIN_NANOS = 50_000;
 
     private static final long IDLE_NANOS = 2_000_000_000L;
     private static final Object BUSY = new Object();

@@ -13,19 +13,48 @@ import dev.gatun.WorkItem;
  * A pass of the sort for CPUs. Single items, which compile to scalar code, count the digits of a chunk each. A scan of those
  * counts, by digit and then by chunk, tells each where its keys go. It orders them in the cache first, and so writes memory in
  * runs.
+ *
+ * @param idle a cell by which an earlier kernel can call the pass off
  */
-record ChunkPass<K, V>(Sort<K, V> from, Sort<K, V> to, int pass, IntArray places, Constant<Integer> size) {
+record ChunkPass<K, V>(
+        Sort<K, V> from, Sort<K, V> to, int pass, IntArray places, Constant<Integer> size, IntArray idle) {
     private static final int BATCH = 4;
 
     void run(LaunchTarget target) {
-        long chunks = places.length() / RADIX;
-        target.launch(Grid.of(chunks, 1), item -> count(item), Hardware.options(false));
+        place(target);
+        move(target);
+    }
+
+    void place(LaunchTarget target) {
+        target.launch(Grid.of(chunks(), 1), item -> count(item), Hardware.options(false));
         Scan.sum(new Column<>(Kinds.INT, places), false).run(target);
-        target.launch(Grid.of(chunks, Hardware.lanes(target.device())), item -> move(item), Hardware.options(false));
+    }
+
+    void move(LaunchTarget target) {
+        Grid grid = Grid.of(chunks(), Hardware.lanes(target.device()));
+        target.launch(grid, item -> move(item), Hardware.options(false));
+    }
+
+    /** Where the keys with a digit go, or with {@code RADIX} their end. */
+    int start(int digit) {
+        return digit < RADIX ? places.get(digit * chunks()) : from.length();
+    }
+
+    boolean isIdle() {
+        return idle.get(0) != 0;
+    }
+
+    void setIdle(boolean value) {
+        idle.set(0, value ? 1 : 0);
+    }
+
+    private long chunks() {
+        return places.length() / RADIX;
     }
 
     private void count(WorkItem item) {
         int[] counts = item.sharedInts(RADIX);
+        if (isIdle()) return;
         long first = (long) item.groupX() * size.get();
         int length = length(first);
         inBatches(length, (at, count) -> {
@@ -41,6 +70,7 @@ record ChunkPass<K, V>(Sort<K, V> from, Sort<K, V> to, int pass, IntArray places
         Column<V> source = from.values();
         Cells<V> values = source == null ? null : source.kind().shared(item, size.get());
         int[] next = item.sharedInts(RADIX);
+        if (isIdle()) return;
         if (item.localX() == 0) {
             for (int digit = 0, start = 0; digit < RADIX; digit++) {
                 next[digit] = start;
@@ -84,18 +114,18 @@ record ChunkPass<K, V>(Sort<K, V> from, Sort<K, V> to, int pass, IntArray places
             target.set(place + whole + item.localX(), source.get(start + whole + item.localX()));
     }
 
-    private interface Batch {
+    interface Batch {
         void run(int at, int count);
     }
 
     /** A load may wait until the processor knows where all earlier stores go, so each step is done for a whole batch. */
-    private static void inBatches(int length, Batch batch) {
+    static void inBatches(int length, Batch batch) {
         int whole = length & -BATCH;
         for (int at = 0; at < whole; at += BATCH) batch.run(at, BATCH);
         for (int at = whole; at < length; at++) batch.run(at, 1);
     }
 
-    private static <T> Cells<T> load(Column<T> column, long first, int count) {
+    static <T> Cells<T> load(Column<T> column, long first, int count) {
         Cells<T> cells = column.kind().local(count);
         Unroll.times(count, k -> cells.set(k, column.get(first + k)));
         return cells;

@@ -7,6 +7,7 @@ import dev.gatun.LaunchTarget;
 import dev.gatun.tune.Tunable;
 import dev.gatun.tune.TuningKey;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A stable radix sort, a byte at a time from the least significant. Its passes go to and fro between the arrays and scratch copies. */
@@ -74,26 +75,40 @@ record Sort<K, V>(Column<K> keys, @Nullable Column<V> values) {
                 IntArray states = target.scratch(IntArray.class, SweepPass.words(size, length()))) {
             new Histogram<>(keys, (key, pass) -> pass * RADIX + digit(kind, key, pass), kind.bytes(), counts)
                     .run(target);
-            eachPass(target, (from, to, pass) -> new SweepPass<>(from, to, pass, states).run(target, counts, size));
+            withCopy(
+                    target,
+                    other -> eachPass(
+                            other,
+                            (from, to, pass) -> new SweepPass<>(from, to, pass, states).run(target, counts, size)));
         }
     }
 
     /** The size of a candidate is for 32 bits. */
     void inChunks(LaunchTarget target, Constant<Integer> given) {
         Constant<Integer> size = Constant.of(Integer.highestOneBit(given.get() * Integer.BYTES / bytes()));
-        try (IntArray places = target.scratch(IntArray.class, (long) Math.ceilDiv(length(), size.get()) * RADIX)) {
-            eachPass(target, (from, to, pass) -> new ChunkPass<>(from, to, pass, places, size).run(target));
+        try (IntArray places = target.scratch(IntArray.class, (long) Math.ceilDiv(length(), size.get()) * RADIX);
+                IntArray idle = target.scratch(IntArray.class, 1)) {
+            target.forEach(1, _ -> idle.set(0, 0));
+            withCopy(target, other -> {
+                if (length() >= Buckets.LEAST_KEYS)
+                    new Buckets<>(new ChunkPass<>(this, other, keys.kind().bytes() - 1, places, size, idle))
+                            .run(target);
+                eachPass(other, (from, to, pass) -> new ChunkPass<>(from, to, pass, places, size, idle).run(target));
+            });
         }
     }
 
-    private void eachPass(LaunchTarget target, Pass<K, V> work) {
+    private void eachPass(Sort<K, V> other, Pass<K, V> work) {
+        for (int pass = 0; pass < keys.kind().bytes(); pass += 2) {
+            work.run(this, other, pass);
+            work.run(other, this, pass + 1);
+        }
+    }
+
+    private void withCopy(LaunchTarget target, Consumer<Sort<K, V>> work) {
         try (Column<K> otherKeys = Column.scratch(target, keys.kind(), length());
                 Column<V> otherValues = values == null ? null : Column.scratch(target, values.kind(), length())) {
-            Sort<K, V> other = new Sort<>(otherKeys, otherValues);
-            for (int pass = 0; pass < keys.kind().bytes(); pass += 2) {
-                work.run(this, other, pass);
-                work.run(other, this, pass + 1);
-            }
+            work.accept(new Sort<>(otherKeys, otherValues));
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.gatun.kernels;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.gatun.Constant;
 import dev.gatun.IntArray;
@@ -70,6 +71,30 @@ class SortTest extends LibrarySuite {
             assertArrayEquals(order, values, "n = " + n);
             for (int k = 0; k < n; k++)
                 assertEquals(Float.floatToRawIntBits(before[(int) order[k]]), Float.floatToRawIntBits(keys[k]));
+        }
+    }
+
+    /** Even keys take the short way on a CPU, and the others are left to the passes. The low bytes repeat, which shows stability. */
+    @Test
+    void manyKeysAreSortedWhetherOrNotTheirHighestDigitsAreEven() {
+        int n = Buckets.LEAST_KEYS + 3;
+        for (long mask : sampled(List.of(0xff03_0000_0100_0101L, 0x0103_0301_0100_0101L))) {
+            long[] before = random.longs(n).map(x -> x & mask).toArray();
+            long[] keys = before.clone();
+            int[] places = IntStream.range(0, n).toArray();
+            Sorts.sortPairs(device, keys, places);
+            assertArrayEquals(Arrays.stream(before).sorted().toArray(), keys);
+            assertArrayEquals(
+                    keys, Arrays.stream(places).mapToLong(k -> before[k]).toArray());
+            assertTrue(IntStream.range(1, n).allMatch(k -> keys[k - 1] < keys[k] || places[k - 1] < places[k]));
+
+            float[] floats = new float[n];
+            for (int k = 0; k < n; k++)
+                floats[k] = Float.intBitsToFloat((int) (before[k] >> 32) | random.nextInt(1 << 24));
+            float[] expected = floats.clone();
+            Arrays.sort(expected);
+            Sorts.sort(device, floats);
+            assertArrayEquals(expected, floats);
         }
     }
 

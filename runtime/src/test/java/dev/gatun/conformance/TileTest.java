@@ -54,6 +54,7 @@ class TileTest extends HostModelSuite {
         float[] right = small(k * n, 2);
         Constant<Shape> constant = Constant.of(given);
         Constant<Boolean> risky = Constant.of(mayFault);
+        Constant<Integer> stages = Constant.of(k > given.depth ? 2 : 1);
         try (BFloat16Array whole = device.bfloat16s(left);
                 BFloat16Array b = device.bfloat16s(right);
                 FloatArray c = device.floats((long) m * n);
@@ -63,9 +64,11 @@ class TileTest extends HostModelSuite {
                     Grid.of(Math.ceilDiv(n, given.columns), Math.ceilDiv(m, given.rows), given.items, 1), item -> {
                         Shape s = constant.get();
                         Tile first = item.sharedBFloat16Tile(
-                                s.leftTransposed ? s.depth : s.rows, s.leftTransposed ? s.rows : s.depth, 2);
+                                s.leftTransposed ? s.depth : s.rows, s.leftTransposed ? s.rows : s.depth, stages.get());
                         Tile second = item.sharedBFloat16Tile(
-                                s.rightTransposed ? s.columns : s.depth, s.rightTransposed ? s.depth : s.columns, 2);
+                                s.rightTransposed ? s.columns : s.depth,
+                                s.rightTransposed ? s.depth : s.columns,
+                                stages.get());
                         Fragment sums = item.fragment(s.rows, s.columns);
                         int row = item.groupY() * s.rows + (risky.get() ? places.get(places.get(item.localX())) : 0);
                         int column = item.groupX() * s.columns;
@@ -105,7 +108,9 @@ class TileTest extends HostModelSuite {
         "true,true,true"
     })
     void tilesMayHaveSeveralPanelsAndItemsSeveralBands(boolean left, boolean right, boolean mayFault) {
-        multiplies(new Shape(left ? 256 : 128, 128, 128, 128, left, right), 128, 136, 128, 0, mayFault);
+        // Intel's GPUs have less than 64 KiB to share.
+        int depth = deviceName.startsWith("ze") ? 64 : 128;
+        multiplies(new Shape(left ? 256 : 128, 128, 128, depth, left, right), 128, 136, depth, 0, mayFault);
     }
 
     @Test

@@ -114,6 +114,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <gatun.test.root>${project.basedir}/..</gatun.test.root>
             <gatun.test.cliJar>${project.build.directory}/${bundle.name}.jar</gatun.test.cliJar>

@@ -64,7 +64,14 @@ class HugeArrayTest {
         }
     }
 
-    @OnRealDevices
+    static List<String> quickDevices() {
+        return TestDevices.real().stream()
+                .filter(name -> TestDevices.thinning(name) == 1)
+                .toList();
+    }
+
+    @ParameterizedTest(name = "on {0}", allowZeroInvocations = true)
+    @MethodSource("quickDevices")
     void aJavaArrayMayBeOverTwoGigabytes(String name) throws Exception {
         TestDevices.assumePresent(name);
         assumeMemory(6);

@@ -7,8 +7,11 @@ import dev.gatun.runtime.cpu.CpuProvider;
 import dev.gatun.runtime.jvm.JvmProvider;
 import dev.gatun.runtime.lanes.LaneSettings;
 import dev.gatun.x86.Isa;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 
 /**
@@ -41,12 +44,19 @@ public final class TestDevices {
 
     /**
      * A device runs one in so many of a sampled run's generated cases. OpenCL, behind the test driver for Level Zero, takes a
-     * third of a second to build a kernel, and a device that is named, or a full run, does not sample further.
+     * third of a second to build a kernel, and four devices interpret. A device that is named, or a full run, does not sample further.
      */
     public static int thinning(String name) {
         boolean whole = Boolean.getBoolean("gatun.test.full")
                 || !System.getProperty("gatun.test.devices", "").isBlank();
-        return name.startsWith("ze") && !whole ? 8 : 1;
+        return whole ? 1 : name.startsWith("ze") ? 12 : isInterpreted(name) ? 4 : 1;
+    }
+
+    /** A device's {@linkplain #thinning share} of some cases. Each device has another. */
+    public static <T> List<T> sample(String name, List<T> cases) {
+        List<T> shuffled = new ArrayList<>(cases);
+        if (thinning(name) > 1) Collections.shuffle(shuffled, new Random(name.hashCode()));
+        return shuffled.subList(0, Math.ceilDiv(cases.size(), thinning(name)));
     }
 
     /** The devices that users can open. */

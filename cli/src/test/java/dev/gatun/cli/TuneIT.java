@@ -49,10 +49,11 @@ class TuneIT {
 
     @Test
     void itProfilesEveryDeviceAndTheStoredProfileShowsTheSameTable() throws IOException {
-        Outcome tuned = tune("--size 100,2^12 --html page.html");
+        Outcome tuned = tune(
+                "--operation saxpy,blur,nbody,options,mandelbrot,scramble,sum:int --size 100,2^12 --html page.html");
         List<String> lines = tuned.lines();
         assertEquals(
-                12,
+                14,
                 lines.stream().filter(line -> line.matches(" +[\\dx]+ +1  .*")).count(),
                 tuned::out);
         for (DeviceInfo device : Device.list()) {
@@ -64,7 +65,7 @@ class TuneIT {
                 tuned.err().contains("[====================]") && tuned.err().contains("Stored the profile"),
                 tuned::err);
         String page = Files.readString(folder.resolve("page.html"));
-        assertEquals(6, Pattern.compile("class='chart'").matcher(page).results().count());
+        assertEquals(7, Pattern.compile("class='chart'").matcher(page).results().count());
 
         assertEquals(lines, tune("--show").lines());
         assertEquals(page, tune("--show --html").out());

@@ -60,9 +60,11 @@ abstract class LibrarySuite {
 
     /** OpenCL, behind the test driver, takes seconds to build each of these kernels. So a sampled run gives it only the first case. */
     <T> List<T> sampled(List<T> cases) {
-        return deviceName.startsWith("ze") && !FULL && NAMED.isBlank()
-                ? cases.stream().limit(1).toList()
-                : cases;
+        return isSampled() ? cases.stream().limit(1).toList() : cases;
+    }
+
+    boolean isSampled() {
+        return deviceName.startsWith("ze") && !FULL && NAMED.isBlank();
     }
 
     /** The candidates for a GPU are plain kernels, so {@code cpu} checks them too where there is no GPU. */

@@ -46,7 +46,7 @@ class ScanTest extends LibrarySuite {
 
     @Test
     void everyCandidateKeepsTheOrderOfOperands() {
-        for (boolean vectors : device.isGpu() ? new boolean[0] : new boolean[] {false, true}) {
+        for (boolean vectors : candidates(List.of(false, true), each -> !device.isGpu() && !each)) {
             scans(ChunkScan.CHUNK, scan -> ChunkScan.run(device, scan, new ChunkScan.Size(vectors, 3)));
         }
         for (Spread spread : candidates(List.of(Scan.TWO_PASSES), _ -> device.isGpu()))

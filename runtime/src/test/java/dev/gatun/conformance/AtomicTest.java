@@ -12,6 +12,7 @@ import dev.gatun.DoubleArray;
 import dev.gatun.FloatArray;
 import dev.gatun.IntArray;
 import dev.gatun.LongArray;
+import dev.gatun.TestDevices;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -130,10 +131,14 @@ class AtomicTest extends HostModelSuite {
 
     @TestFactory
     Stream<DynamicTest> theUpdatesOfEachCellFormOneChain() {
-        return Concurrently.run(CASES.stream()
-                .flatMap(c -> Stream.of("java", "oneCell", "unused", "device", "host", "shared")
-                        .filter(form -> !form.equals("unused") || !c.op.equals("exchange"))
-                        .map(form -> DynamicTest.dynamicTest(c.name() + ", " + form, () -> check(c, form)))));
+        return Concurrently.run(TestDevices.sample(
+                deviceName,
+                CASES.stream()
+                        .flatMap(c -> Stream.of("java", "oneCell", "unused", "device", "host", "shared")
+                                .filter(form -> !form.equals("unused") || !c.op.equals("exchange"))
+                                .map(form -> DynamicTest.dynamicTest(c.name() + ", " + form, () -> check(c, form))))
+                        .toList())
+                .stream());
     }
 
     /**

@@ -12,11 +12,11 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Ranges and arrays beyond 32 bits, on the devices that run native code: the interpreter would take hours. */
+/** Ranges and arrays beyond 32 bits, on the devices that run native code: the interpreter would take hours. A sampled run leaves out {@code ze:0}. */
 class HugeRangeTest {
     static List<String> nativeDevices() {
         return TestDevices.names().stream()
-                .filter(name -> !TestDevices.isInterpreted(name))
+                .filter(name -> !TestDevices.isInterpreted(name) && TestDevices.thinning(name) == 1)
                 .toList();
     }
 

@@ -72,11 +72,8 @@ final class OperandForms {
             all.forEach(forms -> sources.put(forms.className, forms.source()));
             return new SourceLoader(sources);
         });
-        int count = Math.ceilDiv(all.size(), TestDevices.thinning(device.name()));
-        return Concurrently.run(new Samples(3)
-                .atMost(count, all).stream()
-                        .map(forms -> DynamicTest.dynamicTest(
-                                forms.expression.toString(), () -> forms.check(device, loader))));
+        return Concurrently.run(TestDevices.sample(device.name(), all).stream()
+                .map(forms -> DynamicTest.dynamicTest(forms.expression.toString(), () -> forms.check(device, loader))));
     }
 
     private List<List<Object>> variableArms() {

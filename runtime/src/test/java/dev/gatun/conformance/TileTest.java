@@ -1,10 +1,11 @@
 package dev.gatun.conformance;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrowsExactly;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.gatun.BFloat16Array;
 import dev.gatun.Constant;
@@ -18,12 +19,15 @@ import dev.gatun.IntArray;
 import dev.gatun.KernelCompileException;
 import dev.gatun.KernelOption;
 import dev.gatun.LongArray;
+import dev.gatun.TestDevices;
 import dev.gatun.Tile;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Tiles, fragments and asynchronous copies. The elements are small integers, so a product is exact in any order. */
 class TileTest extends HostModelSuite {
@@ -91,22 +95,37 @@ class TileTest extends HostModelSuite {
         }
     }
 
+    List<Arguments> orientations() {
+        return TestDevices.sample(
+                deviceName,
+                List.of(
+                        arguments(false, false),
+                        arguments(false, true),
+                        arguments(true, false),
+                        arguments(true, true)));
+    }
+
+    List<Arguments> orientationsAndChecks() {
+        return TestDevices.sample(
+                deviceName,
+                List.of(
+                        arguments(false, false, false),
+                        arguments(true, true, false),
+                        arguments(false, false, true),
+                        arguments(false, true, true),
+                        arguments(true, false, true),
+                        arguments(true, true, true)));
+    }
+
     @ParameterizedTest
-    @CsvSource({"false,false", "false,true", "true,false", "true,true"})
+    @MethodSource("orientations")
     void eitherFactorMayBeTransposed(boolean left, boolean right) {
         multiplies(new Shape(128, 64, 64, 64, left, right), 72, 80, 136, 0, false);
     }
 
     /** On a GPU, a check that only some items could fail makes each warp multiply by itself. */
     @ParameterizedTest
-    @CsvSource({
-        "false,false,false",
-        "true,true,false",
-        "false,false,true",
-        "false,true,true",
-        "true,false,true",
-        "true,true,true"
-    })
+    @MethodSource("orientationsAndChecks")
     void tilesMayHaveSeveralPanelsAndItemsSeveralBands(boolean left, boolean right, boolean mayFault) {
         // Intel's GPUs have less than 64 KiB to share.
         int depth = deviceName.startsWith("ze") ? 64 : 128;
@@ -266,11 +285,9 @@ class TileTest extends HostModelSuite {
 
     @Test
     void sizesMustBeConstants() {
-        assumeFalse(deviceName.equals("jvm"), "jvm refuses no kernel");
         int rows = new int[64].length;
-        fails(
-                KernelCompileException.class,
-                "capture the number as a Constant",
-                item -> item.sharedHalfTile(rows, 64, 1));
+        GroupKernel kernel = item -> item.sharedHalfTile(rows, 64, 1);
+        if (deviceName.equals("jvm")) assertDoesNotThrow(() -> device.launch(Grid.of(1, 128), kernel));
+        else fails(KernelCompileException.class, "capture the number as a Constant", kernel);
     }
 }

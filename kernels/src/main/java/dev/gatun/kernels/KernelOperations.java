@@ -309,11 +309,11 @@ public final class KernelOperations implements OperationProvider {
         return c;
     }
 
-    /** From 2^12 elements to 2^20, or for a product from 64 on each side to 1,024. */
+    /** From 2^12 elements to 2^20, or for a product from 32 on each side to 512. */
     private static Operation build(Operation.Builder operation, int rank, Operation.Implementation code) {
         for (int log2 = 12; log2 <= 20; log2 += 4) {
             long[] extents = new long[rank];
-            Arrays.fill(extents, 1L << (rank == 1 ? log2 : log2 / 2));
+            Arrays.fill(extents, 1L << (rank == 1 ? log2 : rank == 2 ? log2 / 2 : log2 / 2 - 1));
             operation.size(extents);
         }
         return operation.implementation("library", code).build();

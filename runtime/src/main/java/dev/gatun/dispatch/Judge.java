@@ -163,7 +163,7 @@ public final class Judge {
             List<Link> links = new ArrayList<>();
             for (Device device : devices) {
                 step("copies to and from " + device.name());
-                links.addAll(LinkProbe.measure(device, devices));
+                links.addAll(LinkProbe.measure(device, devices, rehearsalNanos));
             }
             for (Operation operation : operations) {
                 for (long[] extents : operation.sizes()) {
@@ -207,7 +207,12 @@ public final class Judge {
                         Arguments resident = loan.arguments();
                         way.code().run(device, resident);
                         double error = largestError(operation, resident, expected);
-                        Rehearsal.wake(way, device, loan, rehearsalNanos);
+                        Rehearsal.wake(
+                                () -> {
+                                    loan.restore();
+                                    way.code().run(device, resident);
+                                },
+                                rehearsalNanos);
                         double median = median(loan::restore, () -> way.code().run(device, resident), WARM_UPS - 1);
                         measurements.add(new Measurement(
                                 name, type, size, device.name(), way.name(), operation.codeHash(way), median, error));

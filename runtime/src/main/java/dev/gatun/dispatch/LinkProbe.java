@@ -21,13 +21,13 @@ final class LinkProbe {
 
     private LinkProbe() {}
 
-    static List<Link> measure(Device device, List<Device> homes) {
+    static List<Link> measure(Device device, List<Device> homes, long rehearsalNanos) {
         warmUp(device);
         List<Link> links = new ArrayList<>();
-        add(links, null, device);
+        add(links, null, device, rehearsalNanos);
         for (Device home : homes) {
             if (!home.equals(device)) {
-                add(links, home, device);
+                add(links, home, device, rehearsalNanos);
             }
         }
         return links;
@@ -58,7 +58,7 @@ final class LinkProbe {
     }
 
     /** A null home is Java's heap. */
-    private static void add(List<Link> links, @Nullable Device home, Device device) {
+    private static void add(List<Link> links, @Nullable Device home, Device device, long rehearsalNanos) {
         for (boolean output : new boolean[] {false, true}) {
             List<Parameter> parameters = List.of(Parameter.ofArray(ByteArray.class, !output, output));
             List<Link.Sample> samples = new ArrayList<>();
@@ -66,8 +66,9 @@ final class LinkProbe {
                 try (ByteArray onDevice = home == null ? null : home.bytes(bytes)) {
                     Object array = onDevice == null ? new byte[bytes] : onDevice;
                     Arguments call = Arguments.of(bytes, array);
-                    samples.add(new Link.Sample(
-                            bytes, Judge.median(() -> {}, () -> lend(parameters, call, device), Judge.WARM_UPS)));
+                    Runnable loan = () -> lend(parameters, call, device);
+                    Rehearsal.wake(loan, rehearsalNanos);
+                    samples.add(new Link.Sample(bytes, Judge.median(() -> {}, loan, Judge.WARM_UPS)));
                 } catch (DeviceOutOfMemoryException e) {
                     // The smaller sizes do for a device that has no room for this one.
                     if (samples.size() < 2) {

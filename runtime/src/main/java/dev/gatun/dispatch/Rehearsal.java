@@ -10,16 +10,15 @@ import java.util.List;
 /** Runs an operation unmeasured, until the JVM has compiled the Java code that a call of it passes through. */
 final class Rehearsal {
     /** Long enough for every lane of a CPU to have been woken, which can take longer than all ten runs of a short call. */
-    private static final long WAKING_NANOS = Long.getLong("waking", 5_000_000);
+    private static final long WAKING_NANOS = 5_000_000;
 
     private Rehearsal() {}
 
-    /** Runs an implementation for a moment just before it is timed, unless there is no rehearsal. */
-    static void wake(Operation.Way way, Device device, Loan loan, long nanosEach) {
+    /** Runs work for a moment just before it is timed, unless there is no rehearsal. */
+    static void wake(Runnable work, long nanosEach) {
         long nanos = Math.min(nanosEach, WAKING_NANOS);
         for (long start = System.nanoTime(); System.nanoTime() - start < nanos; ) {
-            loan.restore();
-            way.code().run(device, loan.arguments());
+            work.run();
         }
     }
 

@@ -12,7 +12,7 @@ public final class GpuBlock {
     public static final int ORIGIN = 2;
 
     /**
-     * A number that a fault writes after the {@link FaultRecord}, to say which launch it was in. If its lowest bit is set, the
+     * A number that a fault writes after the {@link FaultRecord}, to say which launch it was in. If it is negative, the
      * kernel does nothing when an earlier one has set the claim.
      */
     public static final int TICKET = 5;

@@ -49,15 +49,18 @@ final class Faults {
         Text.line(out, "ret");
     }
 
-    /** The load is cached, since it only has to see what earlier kernels did. */
+    /**
+     * The load is cached, since it only has to see what earlier kernels did. A test of the sign and a branch keep an unguarded launch
+     * out of the load units, whose latency a short kernel would feel.
+     */
     void skipAfterFault() {
         String ticket = text.word(text.body, Type.I64, GpuBlock.TICKET);
-        String queued =
-                text.compute(Type.BOOL, "setp.ne.s64", text.compute(Type.I64, "and.b64", ticket + ", 1") + ", 0");
-        String claimed = text.compute(Type.I32, "mov.s32", "0");
-        text.add("@" + queued + " ld.global.ca.u32 " + claimed + ", [" + text.word(text.body, Type.I64, GpuBlock.CLAIM)
-                + "]");
+        String start = text.newLabel("start");
+        text.add("@" + text.compute(Type.BOOL, "setp.ge.s64", ticket + ", 0") + " bra.uni " + start);
+        String claim = text.word(text.body, Type.I64, GpuBlock.CLAIM);
+        String claimed = text.compute(Type.I32, "ld.global.ca.u32", "[" + claim + "]");
         text.add("@" + text.compute(Type.BOOL, "setp.ne.s32", claimed + ", 0") + " ret");
+        text.mark(start);
     }
 
     /** Writes {@link Op#FAULTED}. */

@@ -54,7 +54,6 @@ public final class PtxEmitter {
     private final Faults faults;
     private final Accesses accesses;
     private final Meetings meetings;
-    private final @Nullable Clearing clearing;
     private final Map<String, Integer> files = new LinkedHashMap<>();
     private String location = "";
 
@@ -66,7 +65,6 @@ public final class PtxEmitter {
         accesses = new Accesses(text);
         products = new Products(function, text, form.architecture());
         meetings = new Meetings(function, text, faults);
-        clearing = Clearing.of(function);
     }
 
     /** The PTX module for a function whose blocks are in reverse postorder. The function is not changed. */
@@ -168,8 +166,6 @@ public final class PtxEmitter {
         Neighbours neighbours = new Neighbours(block, form.aligned());
         products.startBlock();
         for (Node node : block.nodes()) {
-            if (clearing != null && node == clearing.barrier()) continue;
-            if (clearing != null && node == clearing.before()) barrier();
             locate(node.position());
             products.beforeUsing(List.of(node.operands()));
             switch (node.op()) {
@@ -185,12 +181,14 @@ public final class PtxEmitter {
                 case COPY, COMMIT, AWAIT -> accesses.copy(node);
                 case PRODUCT -> products.product(node);
                 case SUM -> products.sum(node);
-                case BARRIER -> barrier();
+                case BARRIER -> {
+                    products.beforeBarrier();
+                    meetings.barrier();
+                }
                 case MEMBERS, BALLOT, SHUFFLE -> meetings.collective(node);
                 default -> Templates.write(text, node, function.setting().fastMath() && Position.isUsers(node));
             }
         }
-        if (clearing != null && block == clearing.block() && clearing.before() == null) barrier();
         for (Edge edge : block.exits()) products.beforeUsing(edge.arguments());
         if (block.exits().isEmpty()) {
             text.add("ret");
@@ -207,11 +205,6 @@ public final class PtxEmitter {
             text.mark(otherwise);
             take(block.exit(1));
         }
-    }
-
-    private void barrier() {
-        products.beforeBarrier();
-        meetings.barrier();
     }
 
     /** Says which Java line the next instructions come from, for profilers and sanitizers. */

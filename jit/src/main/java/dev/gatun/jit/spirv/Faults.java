@@ -76,7 +76,7 @@ final class Faults {
         Block body = Rewriter.vacateEntry(function);
         b.at(null);
         b.moveTo(function.entry());
-        b.fork(b.op(Op.NE, b.op(Op.AND, word(Type.I64, GpuBlock.TICKET), 1), 0)).jump(body);
+        b.fork(b.op(Op.LT, word(Type.I64, GpuBlock.TICKET), 0)).jump(body);
         Node claim = b.load(Element.INT, word(Type.I64, GpuBlock.CLAIM), b.i32(0));
         b.fork(b.op(Op.AND, b.op(Op.NE, claim, 0), b.op(Op.NE, claim, serial))).jump(body);
     }

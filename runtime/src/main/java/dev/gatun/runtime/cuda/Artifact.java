@@ -26,7 +26,7 @@ record Artifact(
         int architecture = context.architecture();
         String ptx = PtxEmitter.emit(function, new Form(architecture, true, false));
         byte[] image;
-        if (Boolean.getBoolean("ptx") || PtxEmitter.leansOnSubroutines(function)) {
+        if (PtxEmitter.leansOnSubroutines(function)) {
             image = PtxEmitter.emit(function, new Form(architecture, true, true))
                     .getBytes(StandardCharsets.US_ASCII);
         } else {

@@ -76,7 +76,7 @@ final class KernelStream {
      * load before all others. A blocking launch passes 0.
      */
     static long tag(long ticket, boolean guarded) {
-        return 2 * ticket + (guarded ? 1 : 0);
+        return guarded ? ticket | Long.MIN_VALUE : ticket & Long.MAX_VALUE;
     }
 
     /** Queues a kernel on {@code stream}, which is this one or one that captures a graph for it. */
@@ -108,7 +108,7 @@ final class KernelStream {
     /** Fills a {@link FaultRecord}, and returns the ticket of the launch. */
     long readFault(long[] record) {
         MemorySegment.copy(pinned, ValueLayout.JAVA_LONG, 0, record, 0, FaultRecord.WORDS);
-        return pinned.getAtIndex(ValueLayout.JAVA_LONG, FaultRecord.WORDS) >> 1;
+        return pinned.getAtIndex(ValueLayout.JAVA_LONG, FaultRecord.WORDS) << 1 >> 1;
     }
 
     /** No kernel is running. */

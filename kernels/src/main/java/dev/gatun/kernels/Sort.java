@@ -31,7 +31,7 @@ record Sort<K, V>(Column<K> keys, @Nullable Column<V> values) {
             .sweep(
                     "chunks",
                     List.of(1 << 15, 1 << 14, 1 << 13),
-                    (device, _, _) -> !device.isGpu(),
+                    (device, _, size) -> Hardware.of(device) == Hardware.JVM ? size == 1 << 15 : !device.isGpu(),
                     (target, call, size) -> call.inChunks(target, size))
             .measureOnRequest()
             .build();

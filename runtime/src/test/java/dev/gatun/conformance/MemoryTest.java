@@ -6,7 +6,9 @@ import dev.gatun.FloatArray;
 import dev.gatun.IntArray;
 import dev.gatun.LongArray;
 import dev.gatun.ShortArray;
+import dev.gatun.TestDevices;
 import java.io.Serializable;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 @SuppressWarnings("ReferenceEquality")
@@ -65,7 +67,7 @@ class MemoryTest extends DeviceSuite {
     }
 
     private void loads(Place place) {
-        for (Copy copy : new Copy[] {javaArrays(), deviceArrays()}) {
+        for (Copy copy : TestDevices.sample(deviceName, List.of(javaArrays(), deviceArrays()))) {
             same(ITEMS, i -> {
                 if (place.of(i) >= 0) copy.run(place.of(i), i);
             });
@@ -74,7 +76,7 @@ class MemoryTest extends DeviceSuite {
 
     private void loadsAndStores(Place place) {
         loads(place);
-        for (Copy copy : new Copy[] {javaArrays(), deviceArrays()}) {
+        for (Copy copy : TestDevices.sample(deviceName, List.of(javaArrays(), deviceArrays()))) {
             same(ITEMS, i -> {
                 if (place.of(i) >= 0) copy.run(i, place.of(i));
             });

@@ -44,12 +44,12 @@ public final class TestDevices {
 
     /**
      * A device runs one in so many of a sampled run's generated cases. OpenCL, behind the test driver for Level Zero, takes a
-     * third of a second to build a kernel, and four devices interpret. A device that is named, or a full run, does not sample further.
+     * third of a second to build a kernel, four devices interpret, and two are the CPU. A device that is named, or a full run, does not sample further.
      */
     public static int thinning(String name) {
         boolean whole = Boolean.getBoolean("gatun.test.full")
                 || !System.getProperty("gatun.test.devices", "").isBlank();
-        return whole ? 1 : name.startsWith("ze") ? 12 : isInterpreted(name) ? 4 : 1;
+        return whole ? 1 : name.startsWith("ze") ? 12 : isInterpreted(name) ? 8 : name.startsWith("cpu-") ? 2 : 1;
     }
 
     /** A device's {@linkplain #thinning share} of some cases. Each device has another. */

@@ -5,10 +5,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.gatun.Device;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
@@ -17,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs a class of tests on each device that {@code gatun.test.devices} names, or on all. */
 @ParameterizedClass(name = "on {0}")
-@MethodSource("dev.gatun.kernels.LibrarySuite#devices")
+@MethodSource("dev.gatun.kernels.LibrarySuite#devicesOf")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class LibrarySuite {
     static final boolean FULL = Boolean.getBoolean("gatun.test.full");
@@ -35,6 +37,13 @@ abstract class LibrarySuite {
                 .filter(Arrays.asList(NAMED.split(" *, *"))::contains)
                 .toList();
         return NAMED.isBlank() ? all : named.isEmpty() ? List.of("jvm") : named;
+    }
+
+    /** A sampled run leaves the sorts and scans on {@code ze:0} to {@link TargetTest}. */
+    static List<String> devicesOf(TestInfo suite) {
+        boolean slow = Set.of(SortTest.class, ScanTest.class, TuningTest.class)
+                .contains(suite.getTestClass().orElseThrow());
+        return devices().stream().filter(name -> !(slow && isSampled(name))).toList();
     }
 
     static Device open(String deviceName) {
@@ -60,10 +69,10 @@ abstract class LibrarySuite {
 
     /** OpenCL, behind the test driver, takes seconds to build each of these kernels. So a sampled run gives it only the first case. */
     <T> List<T> sampled(List<T> cases) {
-        return isSampled() ? cases.stream().limit(1).toList() : cases;
+        return isSampled(deviceName) ? cases.stream().limit(1).toList() : cases;
     }
 
-    boolean isSampled() {
+    private static boolean isSampled(String deviceName) {
         return deviceName.startsWith("ze") && !FULL && NAMED.isBlank();
     }
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class SortTest extends LibrarySuite {
     @Test
     void intsAreSorted() {
-        for (int n : sizes(isSampled() ? 13 : 17)) {
+        for (int n : sizes(17)) {
             int[] keys = n % 3 == 0
                     ? random.ints(n, -3, 3)
                             .map(x -> x == 2 ? Integer.MAX_VALUE : x)
@@ -77,8 +77,8 @@ class SortTest extends LibrarySuite {
     /** Even keys take the short way on a CPU, and the others are left to the passes. The low bytes repeat, which shows stability. */
     @Test
     void manyKeysAreSortedWhetherOrNotTheirHighestDigitsAreEven() {
-        int n = isSampled() ? 10_007 : Buckets.LEAST_KEYS + 3;
-        for (long mask : sampled(List.of(0xff03_0000_0100_0101L, 0x0103_0301_0100_0101L))) {
+        int n = Buckets.LEAST_KEYS + 3;
+        for (long mask : List.of(0xff03_0000_0100_0101L, 0x0103_0301_0100_0101L)) {
             long[] before = random.longs(n).map(x -> x & mask).toArray();
             long[] keys = before.clone();
             int[] places = IntStream.range(0, n).toArray();

@@ -50,9 +50,9 @@ class TuningTest extends LibrarySuite {
                                 || operation.name().matches("select|histogram"))
                         .map(operation -> operation.withSizes(operation.sizes().subList(0, 1)))
                         .toList();
-        ProfileReport report = Judge.on(List.of(device)).profile(sampled(all));
+        ProfileReport report = Judge.on(List.of(device)).profile(all);
         assertEquals(List.of(), report.failures());
-        assertEquals(2 * sampled(all).size(), report.measurements().size());
+        assertEquals(2 * all.size(), report.measurements().size());
         for (Measurement measurement : report.measurements())
             assertTrue(measurement.error() < 1e-4, measurement.toString());
         assertEquals(

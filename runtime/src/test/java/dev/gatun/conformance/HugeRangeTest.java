@@ -12,7 +12,7 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Ranges and arrays beyond 32 bits, on the devices that run native code: the interpreter would take hours. A sampled run leaves out {@code ze:0}. */
+/** Ranges and arrays beyond 32 bits, on the devices that run native code: the interpreter would take hours. A sampled run leaves out the devices that it thins. */
 class HugeRangeTest {
     static List<String> nativeDevices() {
         return TestDevices.names().stream()

@@ -52,8 +52,9 @@ public final class TestDevices {
         return whole ? 1 : name.startsWith("ze") ? 12 : isInterpreted(name) ? 8 : name.startsWith("cpu-") ? 2 : 1;
     }
 
-    /** A device's {@linkplain #thinning share} of some cases. Each device has another. */
+    /** A device's {@linkplain #thinning share} of some conformance cases. {@code ptxas} interprets and assembles all. */
     public static <T> List<T> sample(String name, List<T> cases) {
+        if (name.equals("ptxas")) return cases;
         List<T> shuffled = new ArrayList<>(cases);
         if (thinning(name) > 1) Collections.shuffle(shuffled, new Random(name.hashCode()));
         return shuffled.subList(0, Math.ceilDiv(cases.size(), thinning(name)));

@@ -23,6 +23,7 @@
     <module>runtime</module>
     <module>kernels</module>
     <module>sim/rtl</module>
+    <module>sim/pauli</module>
     <module>cli</module>
     <module>jmh-support</module>
     <module>jmh</module>

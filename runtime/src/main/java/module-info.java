@@ -9,6 +9,7 @@ module dev.gatun.runtime {
 
     exports dev.gatun;
     exports dev.gatun.bind;
+    exports dev.gatun.collectives;
     exports dev.gatun.compile;
     exports dev.gatun.cuda;
     exports dev.gatun.lanes;

@@ -1,0 +1,8 @@
+/**
+ * Lets the <em>ranks</em> of one computation agree on numbers and swap device arrays. Each rank has a {@link
+ * dev.gatun.collectives.Communicator} and runs the same code.
+ */
+@NullMarked
+package dev.gatun.collectives;
+
+import org.jspecify.annotations.NullMarked;

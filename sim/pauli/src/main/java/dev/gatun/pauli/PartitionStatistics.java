@@ -1,0 +1,98 @@
+package dev.gatun.pauli;
+
+import java.time.Duration;
+import java.util.Locale;
+import java.util.StringJoiner;
+/** What one partition has done since its statistics were last drained, and what it holds. */
+public final class PartitionStatistics {
+    // Written only before this is handed out.
+    final long[] counts = new long[Phase.values().length];
+    final long[] nanos = new long[counts.length];
+    int rank;
+    String device = "";
+    long terms;
+    long peakTerms;
+    long peakBytes;
+    long localGates;
+    long remoteGates;
+    long termsTouched;
+    long bytesSent;
+
+    PartitionStatistics() {}
+
+    /** {@return the partition's number} */
+    public int rank() {
+        return rank;
+    }
+
+    /** {@return the name of its device} */
+    public String device() {
+        return device;
+    }
+
+    /** {@return the terms that it holds} */
+    public long terms() {
+        return terms;
+    }
+
+    /** {@return the most terms that it held after any gate} */
+    public long peakTerms() {
+        return peakTerms;
+    }
+
+    /** {@return the most device memory that it had at any moment, while growing too} */
+    public long peakBytes() {
+        return peakBytes;
+    }
+
+    /** {@return the gates that it ran alone} Absorbed Cliffords and gates outside the light cone are not run. */
+    public long localGates() {
+        return localGates;
+    }
+
+    /** {@return the gates that it ran with other partitions} */
+    public long remoteGates() {
+        return remoteGates;
+    }
+
+    /** {@return the terms that gates touched, summed over the gates} */
+    public long termsTouched() {
+        return termsTouched;
+    }
+
+    /** {@return the bytes of terms that it sent to other partitions} */
+    public long bytesSent() {
+        return bytesSent;
+    }
+
+    /**
+     * {@return how often it entered a phase}
+     *
+     * @param phase the phase
+     */
+    public long count(Phase phase) {
+        return counts[phase.ordinal()];
+    }
+
+    /**
+     * {@return the wall time that it spent in a phase} See {@link PropagationOptions#withTimedPhases}.
+     *
+     * @param phase the phase
+     */
+    public Duration time(Phase phase) {
+        return Duration.ofNanos(nanos[phase.ordinal()]);
+    }
+
+    /** {@return two lines for people to read} */
+    @Override
+    public String toString() {
+        StringJoiner phases = new StringJoiner(", ");
+        for (Phase phase : Phase.values()) {
+            phases.add(String.format(Locale.ROOT, "%s %.3f", phase.name().toLowerCase(Locale.ROOT), nanos[phase.ordinal()] / 1e9));
+        }
+        return String.format(
+                Locale.ROOT,
+                "partition %d on %s: at most %,d terms in %,d bytes; %,d local and %,d remote gates touched %,d terms; %,d bytes sent%n  seconds: %s",
+                rank, device, peakTerms, peakBytes, localGates, remoteGates, termsTouched, bytesSent, phases);
+    }
+}

@@ -82,6 +82,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.gatun</groupId>
+        <artifactId>gatun-pauli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>de.siegmar</groupId>
         <artifactId>fastcsv</artifactId>
         <version>4.1.0</version>

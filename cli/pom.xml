@@ -26,6 +26,10 @@
       <artifactId>gatun-rtl</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.gatun</groupId>
+      <artifactId>gatun-pauli</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -104,7 +108,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <excludeArtifactIds>gatun-kernels,gatun-rtl,fastcsv,picocli,jackson-core,progressbar,jline-terminal</excludeArtifactIds>
+              <excludeArtifactIds>gatun-kernels,gatun-rtl,gatun-pauli,fastcsv,picocli,jackson-core,progressbar,jline-terminal</excludeArtifactIds>
               <outputProperty>runtime.modulePath</outputProperty>
             </configuration>
           </execution>

@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>dev.gatun</groupId>
+      <artifactId>gatun-pauli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.gatun</groupId>
       <artifactId>gatun-jmh-support</artifactId>
     </dependency>
     <dependency>

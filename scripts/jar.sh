@@ -39,7 +39,7 @@ ready_jar() {
   fi
 
   jar=$root/.gatun/$name
-  sources=$(fingerprint "$root" bindings jit native runtime kernels sim/rtl jmh-support "$module")
+  sources=$(fingerprint "$root" bindings jit native runtime kernels sim/rtl sim/pauli jmh-support "$module")
   is_current "$jar" "$sources" && return
 
   if ! command -v mvn >/dev/null; then
@@ -55,7 +55,7 @@ ready_jar() {
   mkdir -p "$root/.gatun"
   {
     lock
-    sources=$(fingerprint "$root" bindings jit native runtime kernels sim/rtl jmh-support "$module")
+    sources=$(fingerprint "$root" bindings jit native runtime kernels sim/rtl sim/pauli jmh-support "$module")
     if ! is_current "$jar" "$sources"; then
       echo "gatun: building $name; the first build also downloads its libraries." >&2
       if ! MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}" maven "$root" --quiet --projects "$module" --also-make \

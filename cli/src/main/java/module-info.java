@@ -2,6 +2,7 @@
 module dev.gatun.cli {
     requires com.fasterxml.jackson.core;
     requires dev.gatun.kernels;
+    requires dev.gatun.pauli;
     requires dev.gatun.rtl;
     requires dev.gatun.runtime;
     requires info.picocli;

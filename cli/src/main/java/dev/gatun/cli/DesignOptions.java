@@ -4,7 +4,6 @@ import dev.gatun.rtl.Design;
 import dev.gatun.rtl.DesignSource;
 import java.io.IOException;
 import java.math.BigInteger;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,10 +89,7 @@ final class DesignOptions {
     void requireApart(Path output, @Nullable Path other) throws IOException {
         List<Path> inputs = new ArrayList<>(files);
         if (other != null) inputs.add(other);
-        for (Path input : inputs) {
-            if (Files.exists(output) && Files.isSameFile(input, output))
-                throw new BadInputException(output + " is an input, and would be overwritten");
-        }
+        OutputFile.requireApart(output, inputs);
     }
 
     private static void setParameter(DesignSource source, String setting) {

@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
             InspectCommand.class,
             DevicesCommand.class,
             RtlCommand.class,
+            PauliCommand.class,
             TuneCommand.class,
             CacheCommand.class
         })

@@ -51,7 +51,7 @@ final class ProgressDisplay implements AutoCloseable {
         }
         if (bar == null) {
             bar = new ProgressBarBuilder()
-                    .setTaskName("tune")
+                    .setTaskName("")
                     .setInitialMax(total)
                     .setStyle(ProgressBarStyle.ASCII)
                     .setUpdateIntervalMillis(REDRAW_MILLIS)
@@ -69,6 +69,7 @@ final class ProgressDisplay implements AutoCloseable {
     public void close() {
         if (bar != null) {
             bar.close();
+            bar = null;
             redraw(" ".repeat(WIDTH) + "\r");
         }
     }

@@ -24,7 +24,7 @@ final class RtlCompileCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return RtlCommand.status(() -> {
+        return Simulation.status(() -> {
             Design design = options.load(false);
             Path image = output != null ? output : Path.of(design.top().replaceAll("[^A-Za-z0-9_]", "_") + ".image");
             options.requireApart(image, null);

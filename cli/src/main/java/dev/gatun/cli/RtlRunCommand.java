@@ -67,7 +67,7 @@ final class RtlRunCommand implements Callable<Integer> {
     public Integer call() {
         if (cycles != null && cycles < 0) throw new BadInputException("--cycles cannot be negative");
         if (cycles != null && clocks.isEmpty()) throw new BadInputException("--cycles needs --clock");
-        return RtlCommand.status(this::run);
+        return Simulation.status(this::run);
     }
 
     private void run() throws IOException {

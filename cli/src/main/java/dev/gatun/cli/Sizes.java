@@ -32,6 +32,16 @@ final class Sizes {
         return split(extents[0], rank);
     }
 
+    /** A number of bytes, with or without a B. */
+    static long bytes(String option, String text) {
+        try {
+            return extent(text.strip().toLowerCase(Locale.ROOT).replaceFirst("b$", ""), text);
+        } catch (BadInputException e) {
+            throw new BadInputException(
+                    option + " " + text + ": expected a positive number of bytes, such as 500M or 8Gi");
+        }
+    }
+
     /** Extents of about this product that are about equal. All but the last are powers of two, so a power of two splits exactly. */
     private static long[] split(long product, int rank) {
         long[] extents = new long[rank];

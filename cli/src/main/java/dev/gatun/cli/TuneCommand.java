@@ -17,7 +17,6 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -151,13 +150,10 @@ final class TuneCommand implements Callable<Integer> {
                 "--show measures nothing, so it takes no --device or --size");
         require(!list || !(show || json || html != null), "--list takes no --show, --json or --html");
         if (html != null && !html.equals(STANDARD_OUTPUT)) {
-            require(!Files.isDirectory(html), html + ": this is a folder; name the page's file");
+            OutputFile.requireWritable(html);
             require(
                     !html.toString().toLowerCase(Locale.ROOT).matches(".*\\.(java|jar)"),
                     html + ": --html would replace this; name operations with --from");
-            Path folder = Objects.requireNonNull(html.toAbsolutePath().getParent());
-            require(Files.isDirectory(folder), html + ": there is no folder " + folder);
-            require(Files.isWritable(Files.exists(html) ? html : folder), html + ": permission denied");
         }
     }
 

@@ -30,10 +30,12 @@ class ArchitectureTest {
     private static final String NATIVE = "dev.gatun.x86..";
     private static final String CLI = "dev.gatun.cli..";
     private static final String RTL = "dev.gatun.rtl..";
+    private static final String PAULI = "dev.gatun.pauli..";
     private static final String KERNELS = "dev.gatun.kernels..";
     private static final String[] RUNTIME = {
         "dev.gatun",
         "dev.gatun.bind",
+        "dev.gatun.collectives",
         "dev.gatun.compile",
         "dev.gatun.cuda",
         "dev.gatun.tune",
@@ -82,6 +84,8 @@ class ArchitectureTest {
                 .definedBy(CLI)
                 .layer("rtl")
                 .definedBy(RTL)
+                .layer("pauli")
+                .definedBy(PAULI)
                 .layer("kernels")
                 .definedBy(KERNELS)
                 .layer("runtime")
@@ -96,10 +100,12 @@ class ArchitectureTest {
                 .mayNotBeAccessedByAnyLayer()
                 .whereLayer("rtl")
                 .mayOnlyBeAccessedByLayers("cli")
+                .whereLayer("pauli")
+                .mayOnlyBeAccessedByLayers("cli")
                 .whereLayer("kernels")
                 .mayOnlyBeAccessedByLayers("cli")
                 .whereLayer("runtime")
-                .mayOnlyBeAccessedByLayers("cli", "rtl", "kernels")
+                .mayOnlyBeAccessedByLayers("cli", "rtl", "pauli", "kernels")
                 .whereLayer("native")
                 .mayOnlyBeAccessedByLayers("runtime")
                 .whereLayer("jit")
@@ -110,10 +116,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void theCommandTheLibraryAndTheSimulatorUseThePublicApiAlone() {
+    void theCommandTheLibraryAndTheSimulatorsUseThePublicApiAlone() {
         noClasses()
                 .that()
-                .resideInAnyPackage(CLI, RTL, KERNELS)
+                .resideInAnyPackage(CLI, RTL, PAULI, KERNELS)
                 .should()
                 .dependOnClassesThat(resideInAPackage("dev.gatun.runtime.."))
                 .check(GATUN);

@@ -35,6 +35,7 @@ public final class Bench {
               rtl         the RTL simulator beside Verilator: speed, start-up, and the cost of a step
               lanes       64 processor cores on several lanes
               netlists    compile time and memory up to a million cells
+              pauli       the 127-qubit circuit at three cutoffs; on cpu, beside a scan in C++ and by lanes
 
             The baselines need ispc and g++, or nvcc, on the PATH. For rtl and lanes, put
             scripts/with-rtl-tools --verilator before the command.""";
@@ -55,7 +56,8 @@ public final class Bench {
         CAPTURED,
         RTL,
         LANES,
-        NETLISTS;
+        NETLISTS,
+        PAULI;
 
         String word() {
             return name().toLowerCase(Locale.ROOT);
@@ -79,6 +81,7 @@ public final class Bench {
                 case RTL -> RtlReport.print();
                 case LANES -> RtlLanesReport.print();
                 case NETLISTS -> RtlScaleReport.print();
+                case PAULI -> PauliReport.print(device);
             }
         }
     }

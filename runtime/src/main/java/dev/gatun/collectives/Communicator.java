@@ -1,11 +1,12 @@
 package dev.gatun.collectives;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.gatun.DeviceArray;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One rank's end of a group of ranks. All ranks make the same calls in the same order, and each call waits for the ranks that it
  * involves. An interrupt does not end a wait, and stays set. One thread at a time may use a communicator.

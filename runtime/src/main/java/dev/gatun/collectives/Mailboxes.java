@@ -1,11 +1,12 @@
 package dev.gatun.collectives;
 
-import java.util.ArrayList;
-import java.util.concurrent.BlockingQueue;
 import dev.gatun.DeviceArray;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
+
 /** The transport between threads: a queue of messages for each ordered pair of ranks. */
 final class Mailboxes implements Transport {
     /** Ranks mostly arrive together, and waking a parked thread takes about as long as this. */
@@ -76,11 +77,12 @@ final class Mailboxes implements Transport {
         BlockingQueue<Object> queue = queues.get(peer * size + rank);
         Object message = await(queue);
         if (expected.isInstance(message)) return expected.cast(message);
+        // Others may be waiting for what this rank would have sent next.
+        close();
         if (message instanceof Farewell) {
             queue.add(message);
             throw new CollectiveException("Rank " + peer + " left while rank " + rank + " waited for it");
         }
-        close();
         throw new CollectiveException("Ranks " + rank + " and " + peer + " made different calls");
     }
 

@@ -1,25 +1,26 @@
 package dev.gatun.pauli;
 
+import dev.gatun.pauli.algebra.Keys;
+import dev.gatun.pauli.algebra.Terms;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import java.nio.ByteBuffer;
-import java.util.zip.CRC32C;
-import java.nio.channels.Channels;
-import java.util.zip.CheckedInputStream;
-import java.util.zip.CheckedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.io.IOException;
-import dev.gatun.pauli.algebra.Keys;
-import java.util.function.ObjDoubleConsumer;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import dev.gatun.pauli.algebra.Terms;
+import java.util.function.ObjDoubleConsumer;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.CheckedOutputStream;
+
 /** A binary file that ends with the CRC-32C of all before it, and that appears whole or not at all. */
 final class CheckedFile {
     private static final int BUFFER = 1 << 16;
@@ -41,10 +42,11 @@ final class CheckedFile {
         }
         Path draft = target.resolveSibling(".gatun-" + java.util.UUID.randomUUID() + ".part");
         try {
-            try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            try (FileChannel channel =
+                    FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
                 CRC32C crc = new CRC32C();
-                DataOutputStream out = new DataOutputStream(
-                        new BufferedOutputStream(new CheckedOutputStream(Channels.newOutputStream(channel), crc), BUFFER));
+                DataOutputStream out = new DataOutputStream(new BufferedOutputStream(
+                        new CheckedOutputStream(Channels.newOutputStream(channel), crc), BUFFER));
                 content.to(out);
                 out.flush();
                 out.writeInt((int) crc.getValue());
@@ -89,7 +91,8 @@ final class CheckedFile {
             in.readFully(term.clear().array());
             for (int w = 0; w < key.length; w++) key[w] = term.getLong();
             double value = term.getDouble();
-            if (((key[key.length - 2] | key[key.length - 1]) & beyond) != 0 || !Double.isFinite(value)) throw damaged(file);
+            if (((key[key.length - 2] | key[key.length - 1]) & beyond) != 0 || !Double.isFinite(value))
+                throw damaged(file);
             action.accept(key, value);
         }
     }

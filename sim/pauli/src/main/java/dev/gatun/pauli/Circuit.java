@@ -1,20 +1,21 @@
 package dev.gatun.pauli;
 
-import dev.gatun.pauli.algebra.Cliffords;
-import dev.gatun.pauli.text.QasmParser;
-import dev.gatun.pauli.text.Source;
-import java.util.ArrayList;
-import java.util.BitSet;
 import dev.gatun.pauli.algebra.Channel;
+import dev.gatun.pauli.algebra.Cliffords;
 import dev.gatun.pauli.algebra.Gate;
-import java.io.IOException;
 import dev.gatun.pauli.algebra.Keys;
-import java.util.List;
-import java.util.Objects;
-import java.nio.file.Path;
 import dev.gatun.pauli.algebra.Rotation;
 import dev.gatun.pauli.algebra.Transfer;
 import dev.gatun.pauli.algebra.Unitary;
+import dev.gatun.pauli.text.QasmParser;
+import dev.gatun.pauli.text.Source;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+
 /** Gates and noise on numbered qubits, in the order in which they act on a state. A noise channel counts as a gate. */
 public final class Circuit {
     private final int qubits;

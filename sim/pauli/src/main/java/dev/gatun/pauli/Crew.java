@@ -1,12 +1,13 @@
 package dev.gatun.pauli;
 
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+
 /** Runs the same work on each partition of this process: the first on the caller's thread, and each other on a thread of its own. */
 final class Crew {
     /** What one partition's work returned or threw. */
@@ -27,7 +28,10 @@ final class Crew {
                 int index = k;
                 others.add(CompletableFuture.supplyAsync(
                         () -> attempt(work, index),
-                        task -> Thread.ofPlatform().daemon().name("gatun-pauli-" + index).start(task)));
+                        task -> Thread.ofPlatform()
+                                .daemon()
+                                .name("gatun-pauli-" + index)
+                                .start(task)));
             }
         } catch (OutOfMemoryError noThread) {
             for (Partition partition : partitions) partition.team().leave();
@@ -42,7 +46,8 @@ final class Crew {
 
     /** Returns the first partition's result, or throws what the first at fault threw. */
     static <T> T result(List<Partition> partitions, Function<Partition, T> work) {
-        List<Ending<T>> endings = run(partitions, k -> partitions.get(k).team().run(() -> work.apply(partitions.get(k))));
+        List<Ending<T>> endings =
+                run(partitions, k -> partitions.get(k).team().run(() -> work.apply(partitions.get(k))));
         for (Ending<T> ending : endings) {
             if (ending.isAtFault() && ending.thrown() instanceof Throwable thrown) throw unchecked(thrown);
         }

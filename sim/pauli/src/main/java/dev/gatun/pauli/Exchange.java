@@ -1,14 +1,15 @@
 package dev.gatun.pauli;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import dev.gatun.LongArray;
-import org.jspecify.annotations.Nullable;
 import dev.gatun.pauli.store.Outcome;
 import dev.gatun.pauli.store.Parcels;
 import dev.gatun.pauli.store.Stepper;
 import dev.gatun.pauli.store.Store;
 import dev.gatun.pauli.store.Window;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Applies a gate whose masks lead to other partitions. Each partition sends its hits to those that they add to, and merges what it gets
  * before anything is truncated.

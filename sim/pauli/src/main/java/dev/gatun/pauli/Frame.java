@@ -2,6 +2,7 @@ package dev.gatun.pauli;
 
 import dev.gatun.pauli.algebra.Tableau;
 import dev.gatun.pauli.algebra.Terms;
+
 /**
  * What is known on the host of a stored sum. All partitions have the same.
  *

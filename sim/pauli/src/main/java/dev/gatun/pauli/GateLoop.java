@@ -1,17 +1,11 @@
 package dev.gatun.pauli;
 
-import java.util.ArrayList;
 import dev.gatun.pauli.algebra.ExactSum;
-import java.util.List;
-import dev.gatun.LongArray;
 import dev.gatun.pauli.store.Meter;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.gatun.pauli.store.Outcome;
 import dev.gatun.pauli.store.Rule;
-import dev.gatun.pauli.store.Stepper;
 import dev.gatun.pauli.store.Store;
-import dev.gatun.pauli.store.Window;
+import org.jspecify.annotations.Nullable;
+
 /** Takes one partition through a circuit, a plan at a time. All partitions run it at once, and agree on their progress after each plan. */
 final class GateLoop {
     private final Partition partition;
@@ -70,7 +64,8 @@ final class GateLoop {
         return drained && (runner == null || !runner.isTorn());
     }
 
-    @Nullable Throwable stop() {
+    @Nullable
+    Throwable stop() {
         return stop;
     }
 
@@ -108,7 +103,9 @@ final class GateLoop {
         if (!looksAtAll && leading instanceof Rule.Cutoff plain && plain.cutoff() <= 1) {
             return ExactSum.exponentAbove(plain.cutoff());
         }
-        return ExactSum.exponentAbove(2 * Total.of(team, store, new Meter.Magnitude(store.program(Rule.ALL, null))).sum());
+        return ExactSum.exponentAbove(2
+                * Total.of(team, store, new Meter.Magnitude(store.program(Rule.ALL, null)))
+                        .sum());
     }
 
     private void tellCaller() {

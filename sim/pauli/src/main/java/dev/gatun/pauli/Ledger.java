@@ -1,10 +1,11 @@
 package dev.gatun.pauli;
 
-import java.util.Arrays;
 import dev.gatun.pauli.algebra.ExactSum;
-import java.util.List;
 import dev.gatun.pauli.store.Outcome;
 import dev.gatun.pauli.store.Window;
+import java.util.Arrays;
+import java.util.List;
+
 /** Counts the gates that one partition commits, and after each plan makes those counts into the progress of the whole sum. */
 final class Ledger {
     private static final int STOPS = 0;

@@ -1,9 +1,10 @@
 package dev.gatun.pauli;
 
-import java.util.Arrays;
 import dev.gatun.pauli.algebra.Channel;
 import dev.gatun.pauli.algebra.Gate;
 import dev.gatun.pauli.algebra.Transfer;
+import java.util.Arrays;
+
 /** A noise channel on one qubit or on two. Each factory throws {@link IllegalArgumentException} for a probability outside 0 to 1. */
 public final class Noise {
     private final String name;

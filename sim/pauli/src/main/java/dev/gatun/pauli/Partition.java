@@ -1,14 +1,15 @@
 package dev.gatun.pauli;
 
-import java.util.Arrays;
 import dev.gatun.Device;
-import dev.gatun.pauli.algebra.Keys;
 import dev.gatun.LongArray;
+import dev.gatun.pauli.algebra.Keys;
+import dev.gatun.pauli.algebra.Tableau;
+import dev.gatun.pauli.algebra.Terms;
 import dev.gatun.pauli.store.Meter;
 import dev.gatun.pauli.store.Rule;
 import dev.gatun.pauli.store.Store;
-import dev.gatun.pauli.algebra.Tableau;
-import dev.gatun.pauli.algebra.Terms;
+import java.util.Arrays;
+
 /** The terms of a resident sum that one rank owns, and what that rank does with them. Methods that all ranks must call say so. */
 final class Partition {
     private final Team team;
@@ -89,8 +90,12 @@ final class Partition {
     /** All ranks call this. */
     double expectation(State state) {
         Tableau toProduct = frame.tableau.inverse().then(state.tableau(qubits));
-        return store.memory().briefly(() ->
-                Total.of(team, store, new Meter.Expectation(upload(toProduct.rows()), upload(state.means(qubits)))).sum());
+        return store.memory()
+                .briefly(() -> Total.of(
+                                team,
+                                store,
+                                new Meter.Expectation(upload(toProduct.rows()), upload(state.means(qubits))))
+                        .sum());
     }
 
     /** All ranks call this, with sorted terms in the frame of the stored keys. */
@@ -99,13 +104,15 @@ final class Partition {
         Arrays.setAll(values, k -> Double.doubleToRawLongBits(other.value(k)));
         return store.memory().briefly(() -> {
             LongArray keys = store.memory().copyOf(other.keys(), other.size() * other.length());
-            return Total.of(team, store, new Meter.Overlap(keys, upload(values), other.size())).sum();
+            return Total.of(team, store, new Meter.Overlap(keys, upload(values), other.size()))
+                    .sum();
         });
     }
 
     /** All ranks call this. */
     double norm() {
-        return store.memory().briefly(() ->
-                Total.of(team, store, new Meter.Magnitude(store.program(Rule.ALL, null))).rootOfSquares());
+        return store.memory()
+                .briefly(() -> Total.of(team, store, new Meter.Magnitude(store.program(Rule.ALL, null)))
+                        .rootOfSquares());
     }
 }

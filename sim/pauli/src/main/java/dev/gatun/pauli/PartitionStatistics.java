@@ -3,6 +3,7 @@ package dev.gatun.pauli;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.StringJoiner;
+
 /** What one partition has done since its statistics were last drained, and what it holds. */
 public final class PartitionStatistics {
     // Written only before this is handed out.
@@ -88,11 +89,20 @@ public final class PartitionStatistics {
     public String toString() {
         StringJoiner phases = new StringJoiner(", ");
         for (Phase phase : Phase.values()) {
-            phases.add(String.format(Locale.ROOT, "%s %.3f", phase.name().toLowerCase(Locale.ROOT), nanos[phase.ordinal()] / 1e9));
+            phases.add(String.format(
+                    Locale.ROOT, "%s %.3f", phase.name().toLowerCase(Locale.ROOT), nanos[phase.ordinal()] / 1e9));
         }
         return String.format(
                 Locale.ROOT,
                 "partition %d on %s: at most %,d terms in %,d bytes; %,d local and %,d remote gates touched %,d terms; %,d bytes sent%n  seconds: %s",
-                rank, device, peakTerms, peakBytes, localGates, remoteGates, termsTouched, bytesSent, phases);
+                rank,
+                device,
+                peakTerms,
+                peakBytes,
+                localGates,
+                remoteGates,
+                termsTouched,
+                bytesSent,
+                phases);
     }
 }

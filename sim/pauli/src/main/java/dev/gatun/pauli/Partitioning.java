@@ -1,11 +1,12 @@
 package dev.gatun.pauli;
 
+import dev.gatun.pauli.algebra.Keys;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import dev.gatun.pauli.algebra.Keys;
 import java.util.List;
 import java.util.SplittableRandom;
+
 /**
  * Which of 2<sup>p</sup> partitions owns each string. There are p <em>rows</em>, which are Pauli strings, and bit j of the owner says whether
  * the string anticommutes with row j. So a rotation whose generator commutes with all rows is local, and any other pairs each partition
@@ -57,8 +58,8 @@ public final class Partitioning {
             }
             for (int qubit = 0; qubit < qubits; qubit++) {
                 if (copy[qubit] >>> count != 0) {
-                    throw new IllegalArgumentException("Qubit " + qubit + " is in region " + copy[qubit] + ", but there are only "
-                            + (1 << count) + " partitions");
+                    throw new IllegalArgumentException("Qubit " + qubit + " is in region " + copy[qubit]
+                            + ", but there are only " + (1 << count) + " partitions");
                 }
             }
             return rowsOf(copy, qubits, count);
@@ -75,7 +76,8 @@ public final class Partitioning {
     public static Partitioning cutAround(Circuit circuit, PauliSum observable) {
         ResidentSum.requireFits(circuit, observable.qubits());
         QubitGraph graph = new QubitGraph(circuit, observable);
-        return new Partitioning((qubits, count) -> cut(graph.regions(1 << count)).rows.of(qubits, count));
+        return new Partitioning(
+                (qubits, count) -> cut(graph.regions(1 << count)).rows.of(qubits, count));
     }
 
     /**
@@ -87,11 +89,13 @@ public final class Partitioning {
     public static Partitioning rows(PauliString... strings) {
         List<PauliString> copy = List.of(strings);
         if (!areIndependent(copy.stream().map(row -> row.key(Keys.MOST_QUBITS)).toList())) {
-            throw new IllegalArgumentException("A row is the identity or a product of others, so partitions would stay empty");
+            throw new IllegalArgumentException(
+                    "A row is the identity or a product of others, so partitions would stay empty");
         }
         return new Partitioning((qubits, count) -> {
             if (copy.size() != count) {
-                throw new IllegalArgumentException((1 << count) + " partitions need " + count + " rows, not " + copy.size());
+                throw new IllegalArgumentException(
+                        (1 << count) + " partitions need " + count + " rows, not " + copy.size());
             }
             return copy.stream().map(row -> row.key(qubits)).toList();
         });
@@ -105,7 +109,8 @@ public final class Partitioning {
         List<long[]> rows = new ArrayList<>();
         for (int j = 0; j < count; j++) {
             int[] factors = new int[qubits];
-            for (int qubit = 0; qubit < qubits; qubit++) factors[qubit] = Keys.factor(qubit, ((regions[qubit] >> j) & 1) * Keys.X);
+            for (int qubit = 0; qubit < qubits; qubit++)
+                factors[qubit] = Keys.factor(qubit, ((regions[qubit] >> j) & 1) * Keys.X);
             rows.add(Keys.of(Keys.length(qubits), factors));
         }
         return rows;

@@ -1,6 +1,7 @@
 package dev.gatun.pauli;
 
 import java.nio.file.Path;
+
 /** A text or a file is not what it should be. The message starts with the file, line and column, as far as there are any. */
 public final class PauliFormatException extends IllegalArgumentException {
     private final int line;

@@ -1,10 +1,11 @@
 package dev.gatun.pauli;
 
+import dev.gatun.pauli.algebra.Keys;
 import dev.gatun.pauli.text.SumParser;
 import java.util.Arrays;
-import dev.gatun.pauli.algebra.Keys;
-import org.jspecify.annotations.Nullable;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
 /** A product of I, X, Y and Z on numbered qubits, with no coefficient. All qubits that it does not name have I. */
 public final class PauliString {
     private static final PauliString IDENTITY = new PauliString(new int[0]);
@@ -40,7 +41,8 @@ public final class PauliString {
      */
     public static PauliString of(String letters, int... qubits) {
         if (letters.length() != qubits.length) {
-            throw new IllegalArgumentException(letters + " needs " + letters.length() + " qubits, not " + qubits.length);
+            throw new IllegalArgumentException(
+                    letters + " needs " + letters.length() + " qubits, not " + qubits.length);
         }
         Circuit.requireDistinct(Keys.MOST_QUBITS, qubits);
         int[] factors = new int[qubits.length];

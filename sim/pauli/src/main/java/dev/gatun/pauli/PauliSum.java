@@ -1,17 +1,18 @@
 package dev.gatun.pauli;
 
-import dev.gatun.pauli.text.Source;
-import dev.gatun.pauli.text.SumParser;
-import java.util.Arrays;
-import java.io.IOException;
 import dev.gatun.pauli.algebra.Keys;
-import org.jspecify.annotations.Nullable;
-import java.util.function.ObjDoubleConsumer;
-import java.nio.file.Path;
 import dev.gatun.pauli.algebra.ProductState;
 import dev.gatun.pauli.algebra.Signed;
 import dev.gatun.pauli.algebra.Tableau;
 import dev.gatun.pauli.algebra.Terms;
+import dev.gatun.pauli.text.Source;
+import dev.gatun.pauli.text.SumParser;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.function.ObjDoubleConsumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A real combination of different Pauli strings on a fixed number of qubits, in the Java heap. No coefficient is zero. The order of its
  * terms follows from their strings alone.
@@ -161,7 +162,8 @@ public final class PauliSum {
         double[] values = new double[size()];
         Arrays.parallelSetAll(values, k -> {
             Signed image = tableau.map(terms.key(k));
-            return (image.negative() ? -terms.value(k) : terms.value(k)) * ProductState.value(at -> means[at], image.key());
+            return (image.negative() ? -terms.value(k) : terms.value(k))
+                    * ProductState.value(at -> means[at], image.key());
         });
         return Total.of(values).sum();
     }
@@ -222,7 +224,8 @@ public final class PauliSum {
 
     /** The terms themselves, for a caller that expects so many qubits. */
     Terms terms(int expected) {
-        if (expected != qubits) throw new IllegalArgumentException("The sum has " + qubits + " qubits, not " + expected);
+        if (expected != qubits)
+            throw new IllegalArgumentException("The sum has " + qubits + " qubits, not " + expected);
         return terms;
     }
 

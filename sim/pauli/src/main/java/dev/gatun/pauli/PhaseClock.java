@@ -1,6 +1,7 @@
 package dev.gatun.pauli;
 
 import dev.gatun.pauli.store.Launches;
+
 /** Gives each moment of a propagation to one phase. */
 final class PhaseClock {
     /** Is called as each phase starts. Tests throw from it. */

@@ -3,6 +3,7 @@ package dev.gatun.pauli;
 import dev.gatun.Device;
 import java.util.List;
 import java.util.Objects;
+
 /**
  * The devices of a sum's partitions, and how its strings are shared out among them. Besides {@link #scatter} it has one-shot calls, which
  * scatter, propagate, read out and close.
@@ -67,7 +68,8 @@ public final class Placement {
      * @throws dev.gatun.DeviceException if a device fails, or has too little memory
      */
     public ResidentSum scatter(PauliSum sum) {
-        return new ResidentSum(sum, devices, partitioning.rows(sum.qubits(), Integer.numberOfTrailingZeros(partitions())));
+        return new ResidentSum(
+                sum, devices, partitioning.rows(sum.qubits(), Integer.numberOfTrailingZeros(partitions())));
     }
 
     /**

@@ -1,13 +1,14 @@
 package dev.gatun.pauli;
 
 import dev.gatun.pauli.algebra.Action;
-import java.util.ArrayList;
 import dev.gatun.pauli.algebra.Gate;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.gatun.pauli.algebra.Signed;
 import dev.gatun.pauli.algebra.Tableau;
 import dev.gatun.pauli.store.Window;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Goes through a circuit ahead of the device: absorbs Cliffords, leaves out gates beyond the light cone, and cuts the rest into windows. */
 final class Planner {
     /** Progress is reported, and an interrupt noticed, even where no gate has work. */
@@ -76,7 +77,8 @@ final class Planner {
             if (!window.hasRoomFor(action)) break;
             add(action, window, tasks);
         }
-        if (!started && (tasks.isEmpty() || tasks.getFirst().gate() != first)) tasks.addFirst(new Task(first, null, NO_PEERS));
+        if (!started && (tasks.isEmpty() || tasks.getFirst().gate() != first))
+            tasks.addFirst(new Task(first, null, NO_PEERS));
         started = true;
         return new Plan(window, tasks, next);
     }

@@ -6,7 +6,9 @@ public final class PoisonedSumException extends IllegalStateException {
     private final int gatesApplied;
 
     PoisonedSumException(int rank, int gatesApplied, Throwable cause) {
-        super("The sum is poisoned: partition " + rank + " failed after gate " + gatesApplied + ". Scatter it again.", cause);
+        super(
+                "The sum is poisoned: partition " + rank + " failed after gate " + gatesApplied + ". Scatter it again.",
+                cause);
         this.rank = rank;
         this.gatesApplied = gatesApplied;
     }

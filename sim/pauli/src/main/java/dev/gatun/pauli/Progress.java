@@ -47,7 +47,7 @@ public final class Progress {
     /** {@return all five numbers, for people to read} */
     @Override
     public String toString() {
-        return gatesApplied + " of " + gates + " gates, " + terms + " terms (" + peakTerms + " at the peak), dropped norm "
-                + droppedNorm;
+        return gatesApplied + " of " + gates + " gates, " + terms + " terms (" + peakTerms
+                + " at the peak), dropped norm " + droppedNorm;
     }
 }

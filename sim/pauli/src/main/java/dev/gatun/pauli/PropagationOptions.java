@@ -1,8 +1,9 @@
 package dev.gatun.pauli;
 
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+
 /** How one call propagates. Each {@code with} method returns a changed copy. */
 public final class PropagationOptions {
     private static final PropagationOptions DEFAULTS = new PropagationOptions();

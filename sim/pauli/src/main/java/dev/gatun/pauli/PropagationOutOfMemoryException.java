@@ -1,6 +1,7 @@
 package dev.gatun.pauli;
 
 import dev.gatun.DeviceOutOfMemoryException;
+
 /**
  * A partition needed more memory than its device has, or than {@linkplain PropagationOptions#withMemoryLimit its limit}. The cause is a
  * {@link DeviceOutOfMemoryException}.

@@ -1,10 +1,11 @@
 package dev.gatun.pauli;
 
+import dev.gatun.pauli.algebra.Keys;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import dev.gatun.pauli.algebra.Keys;
 import java.util.List;
+
 /** The qubits that a circuit's gates join, for cutting into regions that meet near an observable. */
 final class QubitGraph {
     private final BitSet[] neighbours;
@@ -20,7 +21,8 @@ final class QubitGraph {
                 neighbours[qubits[j - 1]].set(qubits[j]);
             }
         }
-        for (int factor : Keys.factors(new Frame(observable.terms(observable.qubits())).reach)) support.set(factor >> 2);
+        for (int factor : Keys.factors(new Frame(observable.terms(observable.qubits())).reach))
+            support.set(factor >> 2);
     }
 
     /** Regions start at the qubits nearest the centre, and each other qubit joins the nearest. */

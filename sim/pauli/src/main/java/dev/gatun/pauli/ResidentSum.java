@@ -1,16 +1,17 @@
 package dev.gatun.pauli;
 
-import java.util.ArrayList;
-import dev.gatun.collectives.Communicator;
 import dev.gatun.Device;
 import dev.gatun.DeviceOutOfMemoryException;
+import dev.gatun.collectives.Communicator;
 import dev.gatun.pauli.algebra.Keys;
+import dev.gatun.pauli.algebra.Terms;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
-import dev.gatun.pauli.algebra.Terms;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A sum that stays in the memory of its {@linkplain Placement devices}, to go through any number of circuits. Its storage grows and shrinks
  * by itself. It is thread-safe: calls take turns.
@@ -121,7 +122,8 @@ public final class ResidentSum implements AutoCloseable {
     public Progress propagate(Circuit circuit, Direction direction, PropagationOptions options) {
         requireFits(circuit, qubits);
         Objects.requireNonNull(direction, "direction");
-        return whole(() -> run(new Unfinished(circuit, direction, new Progress(0, circuit.size(), size, 0, 0)), options));
+        return whole(() ->
+                run(new Unfinished(circuit, direction, new Progress(0, circuit.size(), size, 0, 0)), options));
     }
 
     /**
@@ -205,7 +207,8 @@ public final class ResidentSum implements AutoCloseable {
 
     static void requireFits(Circuit circuit, int qubits) {
         if (circuit.qubits() > qubits) {
-            throw new IllegalArgumentException("The circuit has " + circuit.qubits() + " qubits, and the sum only " + qubits);
+            throw new IllegalArgumentException(
+                    "The circuit has " + circuit.qubits() + " qubits, and the sum only " + qubits);
         }
     }
 
@@ -227,7 +230,8 @@ public final class ResidentSum implements AutoCloseable {
         Progress progress = loops.getFirst().progress();
         Throwable stop = loops.getFirst().stop();
         boolean finished = progress.gatesApplied() == progress.gates();
-        if (stop != null && !(finished && stop instanceof InterruptedException)) throw stopped(job, 0, progress, stop, true);
+        if (stop != null && !(finished && stop instanceof InterruptedException))
+            throw stopped(job, 0, progress, stop, true);
         unfinished = null;
         size = progress.terms();
         if (size == 0 && progress.droppedNorm() > 0) {
@@ -236,12 +240,15 @@ public final class ResidentSum implements AutoCloseable {
         return progress;
     }
 
-    private PropagationException stopped(Unfinished job, int rank, Progress progress, Throwable cause, boolean resumable) {
+    private PropagationException stopped(
+            Unfinished job, int rank, Progress progress, Throwable cause, boolean resumable) {
         size = progress.terms();
         unfinished = new Unfinished(job.circuit(), job.direction(), progress);
         if (!resumable) poison = new Poison(rank, progress.gatesApplied(), cause);
-        String where = (devices.size() > 1 ? "Partition " + rank : "The propagation") + " on " + devices.get(rank).name();
-        String when = " after gate " + progress.gatesApplied() + " of " + progress.gates() + ", with " + progress.terms() + " terms: ";
+        String where = (devices.size() > 1 ? "Partition " + rank : "The propagation") + " on "
+                + devices.get(rank).name();
+        String when = " after gate " + progress.gatesApplied() + " of " + progress.gates() + ", with "
+                + progress.terms() + " terms: ";
         return cause instanceof DeviceOutOfMemoryException
                 ? new PropagationOutOfMemoryException(
                         where + " ran out of memory" + when + cause.getMessage(), cause, rank, progress, resumable)
@@ -268,7 +275,8 @@ public final class ResidentSum implements AutoCloseable {
     }
 
     private void takeTurn() {
-        if (turn.isHeldByCurrentThread()) throw new IllegalStateException("A listener cannot use the sum that calls it");
+        if (turn.isHeldByCurrentThread())
+            throw new IllegalStateException("A listener cannot use the sum that calls it");
         turn.lock();
     }
 }

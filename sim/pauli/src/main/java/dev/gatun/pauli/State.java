@@ -1,16 +1,17 @@
 package dev.gatun.pauli;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.gatun.pauli.algebra.Gate;
 import dev.gatun.pauli.algebra.Keys;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.gatun.pauli.algebra.ProductState;
 import dev.gatun.pauli.algebra.Signed;
 import dev.gatun.pauli.algebra.Stabilizers;
 import dev.gatun.pauli.algebra.Tableau;
 import dev.gatun.pauli.algebra.Terms;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** A state in which to take an expectation value: a product of one-qubit states, or a stabilizer state. */
 public final class State {
     private static final State ZERO = new State(0, null, new double[0][]);
@@ -47,7 +48,8 @@ public final class State {
         for (int qubit = 0; qubit < bloch.length; qubit++) {
             int index = SYMBOLS.indexOf(label.charAt(qubit));
             if (index < 0) {
-                throw new IllegalArgumentException("The state of qubit " + qubit + " is not one of 0, 1, +, -, r and l");
+                throw new IllegalArgumentException(
+                        "The state of qubit " + qubit + " is not one of 0, 1, +, -, r and l");
             }
             bloch[qubit] = VECTORS[index];
         }

@@ -1,12 +1,13 @@
 package dev.gatun.pauli;
 
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
+import dev.gatun.pauli.algebra.Keys;
+import dev.gatun.pauli.algebra.Terms;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.gatun.pauli.algebra.Keys;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.gatun.pauli.algebra.Terms;
+
 /** The file of a saved sum. docs/formats.md has its layout. */
 final class SumFile {
     private static final int MAGIC = 0x47544E50;
@@ -43,7 +44,10 @@ final class SumFile {
             CheckedFile.requireVersion(file, in.readInt(), VERSION);
             int qubits = in.readInt();
             long count = in.readLong();
-            if (qubits < 1 || qubits > Keys.MOST_QUBITS || count < 0 || count > bytes
+            if (qubits < 1
+                    || qubits > Keys.MOST_QUBITS
+                    || count < 0
+                    || count > bytes
                     || bytes != OVERHEAD + count * Long.BYTES * (Keys.length(qubits) + 1)) {
                 throw CheckedFile.damaged(file);
             }

@@ -1,16 +1,17 @@
 package dev.gatun.pauli;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.gatun.LongArray;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.gatun.pauli.algebra.Tableau;
 import dev.gatun.pauli.store.Outcome;
 import dev.gatun.pauli.store.Rule;
 import dev.gatun.pauli.store.Stepper;
 import dev.gatun.pauli.store.Store;
-import dev.gatun.pauli.algebra.Tableau;
 import dev.gatun.pauli.store.Window;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Runs the gates of plans on one partition.
  *
@@ -34,7 +35,8 @@ final class TaskRunner {
      * @param exponent as {@link Stepper} takes it
      * @param gatesBefore how many gates the sum had been through at the start of this circuit
      */
-    TaskRunner(Partition partition, Truncation policy, int exponent, PhaseClock clock, Ledger ledger, long gatesBefore) {
+    TaskRunner(
+            Partition partition, Truncation policy, int exponent, PhaseClock clock, Ledger ledger, long gatesBefore) {
         this.policy = policy;
         this.clock = clock;
         this.ledger = ledger;
@@ -43,7 +45,9 @@ final class TaskRunner {
         team = partition.team();
         looksAtAll = policy.asRule() == null;
         Tableau frame = partition.frame().tableau;
-        trueFrame = policy.weighs() && !frame.isIdentity() ? partition.upload(frame.inverse().rows()) : null;
+        trueFrame = policy.weighs() && !frame.isIdentity()
+                ? partition.upload(frame.inverse().rows())
+                : null;
         stepper = new Stepper(store, store.filter(policy.leadingRule(), trueFrame), exponent);
         exchange = new Exchange(partition, stepper, clock);
     }
@@ -123,7 +127,8 @@ final class TaskRunner {
             }
             if (looksAtAll || opening) {
                 clock.enter(Phase.TRUNCATE);
-                long terms = store.size() + (outcomes.isEmpty() ? 0 : outcomes.getFirst().terms());
+                long terms = store.size()
+                        + (outcomes.isEmpty() ? 0 : outcomes.getFirst().terms());
                 store.memory().briefly(() -> sweep(task, terms, opening, outcomes));
             }
             ledger.commit(task, outcomes);
@@ -150,7 +155,8 @@ final class TaskRunner {
     }
 
     private boolean sweep(Planner.Task task, long terms, boolean opening, List<Outcome> outcomes) {
-        Verdict verdict = new Verdict(team, store, trueFrame, gatesBefore + task.gate(), Team.sums(team.agree(terms))[0]);
+        Verdict verdict =
+                new Verdict(team, store, trueFrame, gatesBefore + task.gate(), Team.sums(team.agree(terms))[0]);
         Rule rule = verdict.of(policy.node(), Rule.ALL);
         // After the first gate, the leading rule alone has nothing left to drop.
         boolean drops = !rule.keepsAll() && (opening || !rule.equals(policy.leadingRule()));

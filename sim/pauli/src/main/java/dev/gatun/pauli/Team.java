@@ -1,11 +1,12 @@
 package dev.gatun.pauli;
 
-import java.util.Arrays;
+import dev.gatun.LongArray;
 import dev.gatun.collectives.CollectiveException;
 import dev.gatun.collectives.Communicator;
-import dev.gatun.LongArray;
-import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One partition's dealings with the others.
  *

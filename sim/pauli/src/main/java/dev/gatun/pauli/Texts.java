@@ -1,10 +1,11 @@
 package dev.gatun.pauli;
 
 import dev.gatun.pauli.text.Source;
-import java.util.function.Function;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.function.Function;
 import java.util.function.Supplier;
+
 /** Runs the parsers, and turns their refusals into the exported exception. */
 final class Texts {
     private Texts() {}

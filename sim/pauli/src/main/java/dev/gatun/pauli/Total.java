@@ -4,6 +4,7 @@ import dev.gatun.pauli.algebra.ExactSum;
 import dev.gatun.pauli.store.Meter;
 import dev.gatun.pauli.store.Outcome;
 import dev.gatun.pauli.store.Store;
+
 /**
  * Sums readings, one for each term, to the same bits wherever the terms are. An {@link ExactSum} needs a bound, so a first pass guesses
  * one and finds the largest reading. There is a second pass only if the guess was too low, or wasted too many bits.
@@ -55,7 +56,8 @@ abstract class Total {
         int exponent = GUESS;
         long[][] parts = pass(exponent, squares);
         double largest = Double.longBitsToDouble(Team.most(parts, 0));
-        if (!Double.isFinite(largest)) throw new ArithmeticException("A coefficient or a product of two has overflowed");
+        if (!Double.isFinite(largest))
+            throw new ArithmeticException("A coefficient or a product of two has overflowed");
         int needed = ExactSum.exponentAbove(largest);
         if (largest != 0 && (needed > GUESS || needed < GUESS - MOST_WASTED_BITS / (squares ? 2 : 1))) {
             exponent = needed;

@@ -1,7 +1,8 @@
 package dev.gatun.pauli;
 
-import org.jspecify.annotations.Nullable;
 import dev.gatun.pauli.store.Rule;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Which terms to keep. It applies to the whole sum after each gate, once equal strings are summed, and once for a circuit with no gates.
  * No policy's result depends on how the sum is split.
@@ -101,7 +102,11 @@ public final class Truncation {
      */
     public static Truncation collapse(long limit, long seed) {
         return new Truncation(
-                new Collapse(atLeast(1, limit, "A limit"), seed), "collapse(" + limit + ", " + seed + ")", 1, false, true);
+                new Collapse(atLeast(1, limit, "A limit"), seed),
+                "collapse(" + limit + ", " + seed + ")",
+                1,
+                false,
+                true);
     }
 
     /**
@@ -143,7 +148,8 @@ public final class Truncation {
     }
 
     /** The policy as a rule, or null if it must look at the whole sum. */
-    @Nullable Rule asRule() {
+    @Nullable
+    Rule asRule() {
         return asRule(node);
     }
 
@@ -171,7 +177,11 @@ public final class Truncation {
 
     private Truncation joined(Node both, String word, Truncation other) {
         return new Truncation(
-                both, text + "." + word + "(" + other + ")", parts + other.parts, weighs || other.weighs, other.collapses);
+                both,
+                text + "." + word + "(" + other + ")",
+                parts + other.parts,
+                weighs || other.weighs,
+                other.collapses);
     }
 
     private static long atLeast(int least, long number, String what) {

@@ -1,14 +1,15 @@
 package dev.gatun.pauli;
 
-import java.util.Arrays;
-import dev.gatun.pauli.store.Filter;
-import dev.gatun.pauli.algebra.Keys;
 import dev.gatun.LongArray;
+import dev.gatun.pauli.algebra.Keys;
+import dev.gatun.pauli.store.Filter;
 import dev.gatun.pauli.store.Meter;
-import org.jspecify.annotations.Nullable;
 import dev.gatun.pauli.store.Rank;
 import dev.gatun.pauli.store.Rule;
 import dev.gatun.pauli.store.Store;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /** Works out, with all partitions, which rule a policy comes to for the sum as it stands. */
 final class Verdict {
     private final Team team;
@@ -46,9 +47,11 @@ final class Verdict {
             return first.and(of(and.second(), among.and(first)));
         }
         Truncation.Collapse collapse = (Truncation.Collapse) node;
-        Rule survivor = largest(collapse.limit(), 1, true, among, Keys.random(Keys.random(collapse.seed(), 0), gate) | 1);
+        Rule survivor =
+                largest(collapse.limit(), 1, true, among, Keys.random(Keys.random(collapse.seed(), 0), gate) | 1);
         if (!survivor.keepsAll()) {
-            magnitude = Total.of(team, store, new Meter.Magnitude(store.program(among, frame))).rootOfSquares();
+            magnitude = Total.of(team, store, new Meter.Magnitude(store.program(among, frame)))
+                    .rootOfSquares();
         }
         return survivor;
     }

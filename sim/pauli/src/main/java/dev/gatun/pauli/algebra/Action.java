@@ -11,4 +11,5 @@ package dev.gatun.pauli.algebra;
  * @param active those, and the patterns of the strings that they add to
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-public record Action(int[][] probes, double[] diagonal, int[][] masks, double[][] amplitudes, int changed, int active) {}
+public record Action(
+        int[][] probes, double[] diagonal, int[][] masks, double[][] amplitudes, int changed, int active) {}

@@ -1,6 +1,7 @@
 package dev.gatun.pauli.algebra;
 
 import java.math.BigInteger;
+
 /**
  * A sum of numbers from -2 to 2 that does not depend on their order, so runs repeat on any device. Kernels use it too.
  *

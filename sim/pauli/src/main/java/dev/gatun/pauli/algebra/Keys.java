@@ -96,7 +96,8 @@ public final class Keys {
 
     /** A value with the sign of that product. */
     public static double signed(long[] mask, long[] result, double value) {
-        return Double.longBitsToDouble(Double.doubleToRawLongBits(value) ^ (isNegative(mask, result) ? Long.MIN_VALUE : 0));
+        return Double.longBitsToDouble(
+                Double.doubleToRawLongBits(value) ^ (isNegative(mask, result) ? Long.MIN_VALUE : 0));
     }
 
     public static boolean equal(long[] a, long[] b) {

@@ -2,6 +2,7 @@ package dev.gatun.pauli.algebra;
 
 import java.util.Arrays;
 import java.util.List;
+
 /**
  * A map from keys to ints that keeps XOR: each bit is the parity of some bits of the key. It is looked up a byte at a time. Its ints are,
  * for each word of a key, a bit for each of its bytes that matters, and then a table for each of those bytes.
@@ -57,7 +58,8 @@ public final class LinearMap {
         int image = 0;
         for (int w = 0, at = key.length; w < key.length; w++) {
             for (int rest = (int) tables.get(w); rest != 0; rest &= rest - 1, at += TABLE) {
-                image ^= (int) tables.get(at + ((int) (key[w] >>> (8 * Integer.numberOfTrailingZeros(rest))) & (TABLE - 1)));
+                image ^= (int)
+                        tables.get(at + ((int) (key[w] >>> (8 * Integer.numberOfTrailingZeros(rest))) & (TABLE - 1)));
             }
         }
         return image;

@@ -10,7 +10,8 @@ public final class ProductState {
         for (int w = 0; w < key.length; w += 2) {
             for (long rest = key[w] | key[w + 1]; rest != 0 && value != 0; rest &= rest - 1) {
                 int bit = Long.numberOfTrailingZeros(rest);
-                value *= Double.longBitsToDouble(means.get(Keys.factor(32 * w + bit, Keys.letter(key[w], key[w + 1], bit))));
+                value *= Double.longBitsToDouble(
+                        means.get(Keys.factor(32 * w + bit, Keys.letter(key[w], key[w + 1], bit))));
             }
         }
         return value;

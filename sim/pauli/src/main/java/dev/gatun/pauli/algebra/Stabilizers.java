@@ -1,6 +1,7 @@
 package dev.gatun.pauli.algebra;
 
 import java.util.List;
+
 /** Finds the Clifford map that takes the generators of a stabilizer state to products of Z. */
 public final class Stabilizers {
     private Stabilizers() {}
@@ -24,7 +25,8 @@ public final class Stabilizers {
             int word = 0;
             while (word < length && rows[a].key()[word] == 0) word++;
             if (word == length) {
-                throw new IllegalArgumentException("The generator " + a + " is a product of those before it, up to its sign");
+                throw new IllegalArgumentException(
+                        "The generator " + a + " is a product of those before it, up to its sign");
             }
             long pivot = Long.lowestOneBit(rows[a].key()[word]);
             opposites[a][word ^ 1] = pivot;

@@ -1,6 +1,7 @@
 package dev.gatun.pauli.algebra;
 
 import java.util.Arrays;
+
 /**
  * A Clifford map of Pauli strings, given by the images of each qubit's X and Z.
  *

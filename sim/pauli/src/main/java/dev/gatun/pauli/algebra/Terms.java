@@ -3,6 +3,7 @@ package dev.gatun.pauli.algebra;
 import java.util.Arrays;
 import java.util.concurrent.ForkJoinTask;
 import java.util.stream.IntStream;
+
 /** A growing list of keys with coefficients, in two flat arrays on the host. */
 public final class Terms {
     private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;

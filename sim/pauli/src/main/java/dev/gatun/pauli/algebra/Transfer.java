@@ -1,6 +1,7 @@
 package dev.gatun.pauli.algebra;
 
 import java.util.Arrays;
+
 /**
  * The Pauli transfer matrix of a channel on one or two qubits, going backwards; forwards it is transposed. A <em>local</em> string
  * is the first qubit's letter plus 4 times the second's. Only elements other than zero are kept, since a circuit may have millions of matrices.
@@ -34,7 +35,9 @@ public final class Transfer {
         double[] matrix = new double[16 * strings];
         matrix[0] = 1;
         for (int from = 1; from < strings; from++) {
-            Unitary image = unitary.adjoint().times(Unitary.pauli(unitary.qubits(), from)).times(unitary);
+            Unitary image = unitary.adjoint()
+                    .times(Unitary.pauli(unitary.qubits(), from))
+                    .times(unitary);
             for (int to = 1; to < strings; to++) {
                 double share = image.share(to);
                 matrix[16 * from + to] = Math.abs(share) < ROUNDING ? 0 : share;

@@ -1,6 +1,7 @@
 package dev.gatun.pauli.algebra;
 
 import java.util.Arrays;
+
 /** A complex matrix on one or two qubits. The first qubit is the higher bit of an index, as in textbooks. */
 public final class Unitary {
     /** Admits a matrix that was printed with eight digits. */
@@ -13,7 +14,8 @@ public final class Unitary {
     private static final Unitary[] PAIRS = new Unitary[16];
 
     static {
-        for (int local = 0; local < PAIRS.length; local++) PAIRS[local] = LETTERS[local & 3].beside(LETTERS[local >> 2]);
+        for (int local = 0; local < PAIRS.length; local++)
+            PAIRS[local] = LETTERS[local & 3].beside(LETTERS[local >> 2]);
     }
 
     private final double[] re;
@@ -68,7 +70,8 @@ public final class Unitary {
     }
 
     public static Unitary phase(double angle) {
-        return new Unitary(new double[] {1, 0, 0, StrictMath.cos(angle)}, new double[] {0, 0, 0, StrictMath.sin(angle)});
+        return new Unitary(
+                new double[] {1, 0, 0, StrictMath.cos(angle)}, new double[] {0, 0, 0, StrictMath.sin(angle)});
     }
 
     /** This times exp(i angle). */

@@ -5,6 +5,7 @@ import dev.gatun.DoubleArray;
 import dev.gatun.IntArray;
 import dev.gatun.Long2;
 import dev.gatun.LongArray;
+
 /**
  * The terms, in 2^bits buckets of equal capacity. A bucket's slots up to its <em>extent</em> are in use, and those of them whose
  * coefficient is zero are holes. A <em>place</em> numbers a slot among those of all buckets.

@@ -1,9 +1,10 @@
 package dev.gatun.pauli.store;
 
-import dev.gatun.pauli.algebra.Keys;
 import dev.gatun.LongArray;
-import org.jspecify.annotations.Nullable;
+import dev.gatun.pauli.algebra.Keys;
 import dev.gatun.pauli.algebra.Tableau;
+import org.jspecify.annotations.Nullable;
+
 /** A {@link Rule} as a kernel applies it. Its class selects the kernel's code. None keeps a zero. */
 public sealed interface Filter {
     boolean keeps(long[] key, double value);

@@ -4,6 +4,7 @@ import dev.gatun.Atomics;
 import dev.gatun.IntArray;
 import dev.gatun.LongArray;
 import dev.gatun.WorkItem;
+
 /**
  * The items of a group that share its work, and what they do together.
  *

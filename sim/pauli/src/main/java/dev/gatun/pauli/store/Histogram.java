@@ -1,7 +1,8 @@
 package dev.gatun.pauli.store;
 
-import dev.gatun.WorkItem;
 import dev.gatun.LongArray;
+import dev.gatun.WorkItem;
+
 /** Counts one digit of the ranks of the terms that a filter keeps. A group takes many buckets, so that few add to the result. */
 record Histogram(Buckets terms, Filter filter, Rank rank, LongArray bins) {
     static final int MOST_GROUPS = 1024;
@@ -9,7 +10,9 @@ record Histogram(Buckets terms, Filter filter, Rank rank, LongArray bins) {
     void run(WorkItem item) {
         Group group = Group.whole(item);
         int[] counts = group.item().sharedInts(Rank.BINS);
-        for (int bucket = group.number(); bucket < terms.count(); bucket += group.item().groupCountX()) {
+        for (int bucket = group.number();
+                bucket < terms.count();
+                bucket += group.item().groupCountX()) {
             long end = terms.start(bucket) + terms.extents().get(bucket);
             for (long place = terms.start(bucket) + group.first(); place < end; place += group.size()) {
                 long[] key = terms.key(place);

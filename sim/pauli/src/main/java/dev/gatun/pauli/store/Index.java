@@ -1,8 +1,9 @@
 package dev.gatun.pauli.store;
 
-import dev.gatun.WorkItem;
 import dev.gatun.IntArray;
+import dev.gatun.WorkItem;
 import dev.gatun.pauli.algebra.LinearMap;
+
 /** Gives every term its syndrome for a window. */
 record Index(Buckets terms, Marks marks, IntArray tables) {
     void run(WorkItem item) {

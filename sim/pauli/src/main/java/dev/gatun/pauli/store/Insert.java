@@ -1,8 +1,9 @@
 package dev.gatun.pauli.store;
 
-import dev.gatun.WorkItem;
 import dev.gatun.IntArray;
+import dev.gatun.WorkItem;
 import dev.gatun.pauli.algebra.LinearMap;
+
 /** Copies the terms of any buckets into those that their hashes name. None of their keys may be there yet. */
 record Insert(Buckets from, Buckets to, IntArray tables, Tally tally) {
     void run(WorkItem item) {

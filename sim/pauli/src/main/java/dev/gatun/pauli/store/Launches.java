@@ -1,16 +1,16 @@
 package dev.gatun.pauli.store;
 
-import dev.gatun.compile.StreamMode;
-import dev.gatun.compile.ModeOverride;
-import java.util.ArrayList;
 import dev.gatun.Device;
 import dev.gatun.DeviceStream;
 import dev.gatun.Grid;
 import dev.gatun.GroupKernel;
 import dev.gatun.KernelOption;
-import dev.gatun.LaunchTarget;
-import java.util.List;
 import dev.gatun.LongArray;
+import dev.gatun.compile.ModeOverride;
+import dev.gatun.compile.StreamMode;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * Queues a partition's kernels, and reads what they counted. They run during a warm-up too, since each trusts what those before it wrote.
  */

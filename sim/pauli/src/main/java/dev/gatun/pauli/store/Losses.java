@@ -1,6 +1,7 @@
 package dev.gatun.pauli.store;
 
 import dev.gatun.pauli.algebra.ExactSum;
+
 /** The terms that one item drops, and the sum of their scaled squares. */
 final class Losses {
     private final Buckets terms;

@@ -3,6 +3,7 @@ package dev.gatun.pauli.store;
 import dev.gatun.IntArray;
 import dev.gatun.Long2;
 import dev.gatun.LongArray;
+
 /**
  * What gates need beside the terms. It can be made again from them, so it is let go while they move.
  *

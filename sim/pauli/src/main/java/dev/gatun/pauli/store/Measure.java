@@ -2,6 +2,7 @@ package dev.gatun.pauli.store;
 
 import dev.gatun.WorkItem;
 import dev.gatun.pauli.algebra.ExactSum;
+
 /** Sums a number for each term, or its square, and finds the largest magnitude among those numbers. */
 record Measure(Buckets terms, Meter meter, double scale, boolean squares, Tally tally) {
     void run(WorkItem item) {

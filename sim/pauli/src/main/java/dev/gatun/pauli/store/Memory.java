@@ -4,12 +4,13 @@ import dev.gatun.Device;
 import dev.gatun.DeviceArray;
 import dev.gatun.DeviceOutOfMemoryException;
 import dev.gatun.DoubleArray;
-import java.util.HashSet;
 import dev.gatun.IntArray;
-import java.util.List;
 import dev.gatun.LongArray;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+
 /** A partition's device arrays, with their total held to a limit. */
 public final class Memory {
     /** Outgrown arrays fit nothing later, so past this size they do not wait in the device's cache. */

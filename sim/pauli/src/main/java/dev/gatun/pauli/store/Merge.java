@@ -1,9 +1,10 @@
 package dev.gatun.pauli.store;
 
-import dev.gatun.pauli.algebra.Keys;
 import dev.gatun.LongArray;
-import org.jspecify.annotations.Nullable;
 import dev.gatun.WorkItem;
+import dev.gatun.pauli.algebra.Keys;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Applies any gate to each bucket: scales its own hits, adds what each entry brings from the hits of one other bucket, and drops what
  * the filter does not keep.
@@ -100,7 +101,9 @@ record Merge(
 
     private int arriving(int bucket, int entry) {
         return inbox != null && inbox.has(entry)
-                ? (int) inbox.words().get(inbox.shelfAt(entry, bucket - firstBucket, terms.length().get()))
+                ? (int) inbox.words()
+                        .get(inbox.shelfAt(
+                                entry, bucket - firstBucket, terms.length().get()))
                 : marks.hits(source(bucket, entry));
     }
 

@@ -4,6 +4,7 @@ import dev.gatun.LongArray;
 import dev.gatun.pauli.algebra.ProductState;
 import dev.gatun.pauli.algebra.Tableau;
 import dev.gatun.pauli.algebra.Terms;
+
 /** A number for each term. Its class selects the kernel's code. */
 public sealed interface Meter {
     double read(long[] key, double value);

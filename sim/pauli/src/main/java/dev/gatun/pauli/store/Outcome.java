@@ -1,6 +1,7 @@
 package dev.gatun.pauli.store;
 
 import dev.gatun.pauli.algebra.ExactSum;
+
 /**
  * What one launch counted.
  *

@@ -1,7 +1,8 @@
 package dev.gatun.pauli.store;
 
-import dev.gatun.WorkItem;
 import dev.gatun.LongArray;
+import dev.gatun.WorkItem;
+
 /** Fills the parcel of one entry with the hits that another partition's buckets, from {@code firstBucket} on, need. */
 record Pack(Buckets terms, Marks marks, LongArray code, Window.Step step, int entry, Parcels outbox, int firstBucket) {
     void run(WorkItem item) {

@@ -1,6 +1,7 @@
 package dev.gatun.pauli.store;
 
 import dev.gatun.LongArray;
+
 /**
  * Hits on their way between partitions, for a range of target buckets. There is a parcel for each entry whose mask leads to another
  * partition. It has a shelf for each bucket: the count, a spare long, and room for {@code most} hits, each followed by its key.

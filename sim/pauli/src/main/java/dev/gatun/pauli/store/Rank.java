@@ -1,6 +1,7 @@
 package dev.gatun.pauli.store;
 
 import dev.gatun.pauli.algebra.Keys;
+
 /**
  * An order of terms, and a place in the search for the nth largest.
  *

@@ -1,8 +1,9 @@
 package dev.gatun.pauli.store;
 
-import dev.gatun.pauli.algebra.Keys;
 import dev.gatun.LongArray;
 import dev.gatun.WorkItem;
+import dev.gatun.pauli.algebra.Keys;
+
 /**
  * Gives the bits that {@link Merge} would, in half its time, for the usual case: a local rotation under a cutoff. A group takes both buckets
  * of a pair, so each pair of terms is found once and turned at once.
@@ -10,7 +11,14 @@ import dev.gatun.WorkItem;
  * @param pairing the XOR of a pair's numbers, which is not 0
  */
 record Rotate(
-        Buckets terms, Marks marks, LongArray code, Window.Step step, double cutoff, double scale, Tally tally, int pairing) {
+        Buckets terms,
+        Marks marks,
+        LongArray code,
+        Window.Step step,
+        double cutoff,
+        double scale,
+        Tally tally,
+        int pairing) {
     void run(WorkItem item) {
         Table table = Table.of(item);
         byte[] paired = item.sharedBytes(Buckets.MOST_CAPACITY);
@@ -45,7 +53,8 @@ record Rotate(
             long[] key = Keys.xor(mask, terms.key(right + hit.slot()));
             double own = hit.value() * cos;
             double lost = hit.value() * sin;
-            int partner = table.find(key, found -> terms.key(left + marks.hit(left + found).slot()));
+            int partner = table.find(
+                    key, found -> terms.key(left + marks.hit(left + found).slot()));
             if (partner >= 0) {
                 Marks.Hit other = marks.hit(left + partner);
                 paired[partner] = 1;

@@ -1,6 +1,7 @@
 package dev.gatun.pauli.store;
 
 import java.util.List;
+
 /** Says of each term alone whether it stays. */
 public sealed interface Rule {
     Rule ALL = new Cutoff(0);

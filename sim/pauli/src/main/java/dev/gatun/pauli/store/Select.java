@@ -4,6 +4,7 @@ import dev.gatun.Int4;
 import dev.gatun.IntArray;
 import dev.gatun.Subgroup;
 import dev.gatun.WorkItem;
+
 /**
  * Lists each bucket's hits for one gate, and about as many holes as their terms can fill. It changes no term.
  *
@@ -63,7 +64,10 @@ record Select(Buckets terms, Marks marks, Window.Step step, Tally tally, boolean
         int listed = workers.take(found, HITS, Long.bitCount(hits));
         for (long rest = hits; rest != 0; rest &= rest - 1) {
             int slot = first + Long.numberOfTrailingZeros(rest) * workers.size();
-            new Marks.Hit(slot, marks.syndromes().get(start + slot), terms.values().get(start + slot))
+            new Marks.Hit(
+                            slot,
+                            marks.syndromes().get(start + slot),
+                            terms.values().get(start + slot))
                     .store(marks.list(), 2 * (start + listed++));
         }
         if (holes == 0 || (workers.size() == 1 && found[HOLES] > step.entries() * (listed + 2))) return;

@@ -1,9 +1,10 @@
 package dev.gatun.pauli.store;
 
 import dev.gatun.IntArray;
-import dev.gatun.pauli.algebra.LinearMap;
 import dev.gatun.LongArray;
+import dev.gatun.pauli.algebra.LinearMap;
 import org.jspecify.annotations.Nullable;
+
 /** Launches the kernels of gates on a store. Each method queues its work, and {@link Launches#end} tells how it went. */
 public final class Stepper {
     private final Store store;
@@ -60,7 +61,8 @@ public final class Stepper {
     public void merge(Window.Step step, int line) {
         int buckets = store.terms().count();
         int pairing = step.firstHash() & (buckets - 1);
-        if (step.rotates() && pairing != 0 && filter instanceof Filter.Cutoff plain) rotate(step, line, plain.cutoff(), pairing);
+        if (step.rotates() && pairing != 0 && filter instanceof Filter.Cutoff plain)
+            rotate(step, line, plain.cutoff(), pairing);
         else merge(step, line, null, 0, buckets);
     }
 
@@ -90,13 +92,14 @@ public final class Stepper {
     }
 
     private void rotate(Window.Step step, int line, double cutoff, int pairing) {
-        Rotate kernel = new Rotate(store.terms(), store.marks(), code, step, cutoff, scale, launches.line(line), pairing);
+        Rotate kernel =
+                new Rotate(store.terms(), store.marks(), code, step, cutoff, scale, launches.line(line), pairing);
         launches.launch(store.terms().count() / 2, item -> kernel.run(item));
     }
 
     private void merge(Window.Step step, int line, @Nullable Parcels inbox, int first, int buckets) {
-        Merge kernel = new Merge(
-                store.terms(), store.marks(), code, step, filter, scale, launches.line(line), inbox, first);
+        Merge kernel =
+                new Merge(store.terms(), store.marks(), code, step, filter, scale, launches.line(line), inbox, first);
         launches.launch(buckets, item -> kernel.run(item));
     }
 }

@@ -1,17 +1,17 @@
 package dev.gatun.pauli.store;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.gatun.Constant;
 import dev.gatun.Device;
-import java.util.function.Function;
 import dev.gatun.IntArray;
-import dev.gatun.pauli.algebra.LinearMap;
-import java.util.List;
 import dev.gatun.LongArray;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
+import dev.gatun.pauli.algebra.LinearMap;
 import dev.gatun.pauli.algebra.Terms;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Owns one partition's buckets: fills them, moves them to another layout, and reads them back. */
 public final class Store implements AutoCloseable {
     /** Any fixed seed does, but partitions must share it. */
@@ -211,14 +211,15 @@ public final class Store implements AutoCloseable {
         Buckets piece = allocate(new Layout(Integer.numberOfTrailingZeros(extents.length), capacity));
         int lacked = 0;
         try {
-        for (int from = 0; from < source.size(); from += (int) piece.places()) {
-            int count = (int) Math.min(piece.places(), source.size() - from);
-            for (int k = 0; k < extents.length; k++) extents[k] = Math.clamp(count - (long) k * capacity, 0, capacity);
-            piece.keys().copyFrom(0, source.keys(), from * length.get(), count * length.get());
-            piece.values().copyFrom(0, source.values(), from, count);
-            piece.extents().copyFrom(extents);
-            lacked = Math.max(lacked, insert(piece, extents.length, target));
-        }
+            for (int from = 0; from < source.size(); from += (int) piece.places()) {
+                int count = (int) Math.min(piece.places(), source.size() - from);
+                for (int k = 0; k < extents.length; k++)
+                    extents[k] = Math.clamp(count - (long) k * capacity, 0, capacity);
+                piece.keys().copyFrom(0, source.keys(), from * length.get(), count * length.get());
+                piece.values().copyFrom(0, source.values(), from, count);
+                piece.extents().copyFrom(extents);
+                lacked = Math.max(lacked, insert(piece, extents.length, target));
+            }
         } finally {
             free(piece);
         }

@@ -1,6 +1,7 @@
 package dev.gatun.pauli.store;
 
 import dev.gatun.WorkItem;
+
 /**
  * Drops every term that a filter does not keep.
  *

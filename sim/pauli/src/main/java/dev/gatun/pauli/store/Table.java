@@ -1,8 +1,9 @@
 package dev.gatun.pauli.store;
 
-import java.util.function.IntFunction;
-import dev.gatun.pauli.algebra.Keys;
 import dev.gatun.WorkItem;
+import dev.gatun.pauli.algebra.Keys;
+import java.util.function.IntFunction;
+
 /**
  * Finds up to {@link Buckets#MOST_CAPACITY} numbers by their keys, in shared memory. An element is the low bits of a key's hash above the
  * number plus one. Whole keys decide a match.

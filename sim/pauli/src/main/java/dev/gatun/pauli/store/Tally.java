@@ -1,8 +1,9 @@
 package dev.gatun.pauli.store;
 
+import dev.gatun.LongArray;
 import dev.gatun.WorkItem;
 import dev.gatun.pauli.algebra.ExactSum;
-import dev.gatun.LongArray;
+
 /**
  * Where a launch counts, so that the host need not wait after each. Every launch between two waits has its own <em>line</em>. A line
  * has a stripe for each sixteenth of the groups, since lanes that added to one cache line would take turns.

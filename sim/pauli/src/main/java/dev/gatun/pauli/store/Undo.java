@@ -1,6 +1,7 @@
 package dev.gatun.pauli.store;
 
 import dev.gatun.WorkItem;
+
 /** Puts each bucket back as {@link Select} found it, but for its syndromes. */
 record Undo(Buckets terms, Marks marks) {
     void run(WorkItem item) {

@@ -1,12 +1,13 @@
 package dev.gatun.pauli.store;
 
+import dev.gatun.LongArray;
 import dev.gatun.pauli.algebra.Action;
+import dev.gatun.pauli.algebra.LinearMap;
+import dev.gatun.pauli.algebra.Signed;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.gatun.pauli.algebra.LinearMap;
 import java.util.List;
-import dev.gatun.LongArray;
-import dev.gatun.pauli.algebra.Signed;
+
 /**
  * Gates whose probes fit in one syndrome, encoded for the kernels.
  *

@@ -1,8 +1,9 @@
 package dev.gatun.pauli.text;
 
-import java.util.Collections;
 import dev.gatun.pauli.algebra.Gate;
+import java.util.Collections;
 import java.util.List;
+
 /**
  * A gate that a statement can name. What it expands to is counted when it is defined, so that nothing too large is ever expanded. The counts
  * are doubles, which do not wrap around.
@@ -39,7 +40,9 @@ record Definition(String name, int parameters, int qubits, double gates, double 
             for (int k = 0; k < values.length; k++) {
                 values[k] = arguments.get(k).value(outer);
                 if (!Double.isFinite(values[k])) {
-                    throw source.refuse(place, "parameter " + (k + 1) + " of " + Source.quote(callee.name) + " comes to " + values[k]);
+                    throw source.refuse(
+                            place,
+                            "parameter " + (k + 1) + " of " + Source.quote(callee.name) + " comes to " + values[k]);
                 }
             }
             int start = out.size();

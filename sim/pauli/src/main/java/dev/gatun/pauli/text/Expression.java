@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /** A real expression in a gate's parameters, kept in postfix order so that its length needs no stack of calls. */
 final class Expression {
     private static final int MOST_NESTING = 100;
@@ -178,7 +179,8 @@ final class Expression {
                 add(Op.PARAMETER, number);
             } else {
                 double value = scope.constants().getOrDefault(name, builtIn(name));
-                if (Double.isNaN(value)) throw tokens.source().refuse(place, "unknown name " + Source.quote(name) + " in an expression");
+                if (Double.isNaN(value))
+                    throw tokens.source().refuse(place, "unknown name " + Source.quote(name) + " in an expression");
                 add(Op.NUMBER, value);
             }
         }

@@ -1,18 +1,19 @@
 package dev.gatun.pauli.text;
 
+import dev.gatun.pauli.algebra.Gate;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.nio.file.Files;
-import dev.gatun.pauli.algebra.Gate;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads OpenQASM 2 and 3, as far as they describe a fixed list of gates. One grammar serves both, since files mix them. Statements are
  * expanded only once all are read and their total is within the limits.
@@ -75,7 +76,8 @@ public final class QasmParser {
         switch (word) {
             case ";" -> tokens.advance();
             case "pragma", "#", "@" -> {
-                if (word.equals("#") && !tokens.source().text().startsWith("#pragma", tokens.place())) throw tokens.expected("a statement");
+                if (word.equals("#") && !tokens.source().text().startsWith("#pragma", tokens.place()))
+                    throw tokens.expected("a statement");
                 tokens.skipLine();
             }
             case "include" -> include(file);
@@ -139,9 +141,11 @@ public final class QasmParser {
         if (from == null) throw outer.source().refuse(place, "text can include only qelib1.inc and stdgates.inc");
         try {
             Path file = from.resolveSibling(name);
-            if (!Files.isRegularFile(file)) throw outer.source().refuse(place, "there is no file " + Source.quote(name) + " to include");
+            if (!Files.isRegularFile(file))
+                throw outer.source().refuse(place, "there is no file " + Source.quote(name) + " to include");
             if (!included.add(file.toRealPath())) return;
-            if (included.size() > MOST_INCLUDES) throw outer.source().refuse(place, "more than " + MOST_INCLUDES + " files are included");
+            if (included.size() > MOST_INCLUDES)
+                throw outer.source().refuse(place, "more than " + MOST_INCLUDES + " files are included");
             tokens = new Tokens(Source.read(file));
             statements(file);
             tokens = outer;
@@ -196,7 +200,9 @@ public final class QasmParser {
                 tokens.advance();
             }
             tokens.expect(";");
-            if (head != null) body.add(call(head, operands.stream().mapToInt(Integer::intValue).toArray()));
+            if (head != null)
+                body.add(
+                        call(head, operands.stream().mapToInt(Integer::intValue).toArray()));
         }
         Definition definition = Definition.of(name, scope.parameters().size(), qubits.size(), body);
         if (definition.depth() > MOST_NESTING) {
@@ -222,7 +228,9 @@ public final class QasmParser {
         int start = tokens.place();
         double power = 1;
         double controls = 0;
-        for (; (tokens.is("inv") || tokens.is("pow") || tokens.is("ctrl")) && !defined.containsKey(tokens.text()); tokens.expect("@")) {
+        for (;
+                (tokens.is("inv") || tokens.is("pow") || tokens.is("ctrl")) && !defined.containsKey(tokens.text());
+                tokens.expect("@")) {
             if (tokens.accept("inv")) power = -power;
             else if (tokens.accept("pow")) power *= inBrackets();
             else if (tokens.accept("ctrl")) controls += tokens.is("(") ? Math.abs(inBrackets()) : 1;
@@ -230,22 +238,29 @@ public final class QasmParser {
         }
         int place = tokens.place();
         String name = tokens.take(Tokens.Kind.NAME, "a statement");
-        if (name.equals(within)) throw refuse(place, "the gate " + Source.quote(name) + " uses itself, so it would expand without end");
+        if (name.equals(within))
+            throw refuse(place, "the gate " + Source.quote(name) + " uses itself, so it would expand without end");
         Definition callee = find(name);
         if (callee == null) throw refuse(place, whyUnknown(name));
         for (int k = 0; k < controls; k++) {
             callee = defined.containsKey(name) ? null : standard.controlled(callee.name());
             if (callee == null) {
-                throw refuse(start, "ctrl works only where the result is a standard gate. Decompose the controlled " + Source.quote(name) + " first.");
+                throw refuse(
+                        start,
+                        "ctrl works only where the result is a standard gate. Decompose the controlled "
+                                + Source.quote(name) + " first.");
             }
         }
         List<Expression> arguments = new ArrayList<>();
         if (tokens.accept("(")) {
-            while (!tokens.is(")") && (arguments.isEmpty() || tokens.accept(","))) arguments.add(Expression.parse(tokens, scope));
+            while (!tokens.is(")") && (arguments.isEmpty() || tokens.accept(",")))
+                arguments.add(Expression.parse(tokens, scope));
             tokens.expect(")");
         }
         if (arguments.size() != callee.parameters()) {
-            throw refuse(place, Source.quote(name) + " takes " + callee.parameters() + " parameters, not " + arguments.size());
+            throw refuse(
+                    place,
+                    Source.quote(name) + " takes " + callee.parameters() + " parameters, not " + arguments.size());
         }
         return new Head(callee, arguments, power, place);
     }
@@ -269,8 +284,21 @@ public final class QasmParser {
             case "if", "else", "while", "switch" -> quoted + " is not supported: a gate cannot depend on a measurement";
             case "reset" -> "'reset' is not supported: a circuit has only gates, and measurements at its end";
             case "input" -> "'input' is not supported. Give each parameter its value before the circuit is exported.";
-            case "for", "def", "let", "box", "negctrl", "defcal", "cal", "extern", "output", "int", "uint", "float", "angle", "bool", "measure" ->
-                quoted + " is not supported here. Export the circuit as a plain list of gates.";
+            case "for",
+                    "def",
+                    "let",
+                    "box",
+                    "negctrl",
+                    "defcal",
+                    "cal",
+                    "extern",
+                    "output",
+                    "int",
+                    "uint",
+                    "float",
+                    "angle",
+                    "bool",
+                    "measure" -> quoted + " is not supported here. Export the circuit as a plain list of gates.";
             case "OPENQASM" -> "the version must come first";
             default -> "unknown gate " + quoted;
         };
@@ -299,7 +327,9 @@ public final class QasmParser {
             for (int j = 0; j < qubits.length; j++) {
                 qubits[j] = operands.get(j).get(k);
                 if (measured.get(qubits[j])) {
-                    throw refuse(head.place(), "a gate after a measurement is not supported: qubit " + qubits[j] + " is already measured");
+                    throw refuse(
+                            head.place(),
+                            "a gate after a measurement is not supported: qubit " + qubits[j] + " is already measured");
                 }
             }
             Definition.Call call = call(head, qubits);
@@ -313,16 +343,20 @@ public final class QasmParser {
     private Definition.Call call(Head head, int[] operands) {
         String name = head.callee().name();
         if (operands.length != head.callee().qubits()) {
-            throw refuse(head.place(), Source.quote(name) + " acts on " + head.callee().qubits() + " qubits, not " + operands.length);
+            throw refuse(
+                    head.place(),
+                    Source.quote(name) + " acts on " + head.callee().qubits() + " qubits, not " + operands.length);
         }
         BitSet seen = new BitSet();
         for (int operand : operands) seen.set(operand);
-        if (seen.cardinality() < operands.length) throw refuse(head.place(), Source.quote(name) + " is given one qubit twice");
+        if (seen.cardinality() < operands.length)
+            throw refuse(head.place(), Source.quote(name) + " is given one qubit twice");
         return head.on(operands, tokens.source());
     }
 
     private Source.Refusal tooLarge(int place) {
-        return refuse(place, "the circuit expands past the limit of 5,000,000 gates, or of 200,000,000 steps to expand them");
+        return refuse(
+                place, "the circuit expands past the limit of 5,000,000 gates, or of 200,000,000 steps to expand them");
     }
 
     private Source.Refusal refuse(int place, String reason) {

@@ -1,10 +1,11 @@
 package dev.gatun.pauli.text;
 
+import dev.gatun.pauli.algebra.Keys;
 import java.util.ArrayList;
 import java.util.HashMap;
-import dev.gatun.pauli.algebra.Keys;
 import java.util.List;
 import java.util.Map;
+
 /** The qubits and bits that a program declares, and the operands that name them. */
 final class Registers {
     private static final int MOST_BITS = 1 << 24;
@@ -43,7 +44,8 @@ final class Registers {
         if (size < 0 && tokens.is("[")) size = size(tokens);
         if (registers.containsKey(name)) throw tokens.source().refuse(place, Source.quote(name) + " is declared twice");
         if (quantum ? declared + Math.abs(size) > Keys.MOST_QUBITS : size > MOST_BITS) {
-            throw tokens.source().refuse(place, quantum ? "a circuit has at most 1,024 qubits" : "a register has at most 2^24 bits");
+            throw tokens.source()
+                    .refuse(place, quantum ? "a circuit has at most 1,024 qubits" : "a register has at most 2^24 bits");
         }
         Operand all = new Operand(quantum ? declared : 0, 1, (int) Math.abs(size), size < 0);
         registers.put(name, new Register(quantum, all));
@@ -64,7 +66,8 @@ final class Registers {
         Register register = registers.get(name);
         if (register == null) throw tokens.source().refuse(place, "unknown register " + Source.quote(name));
         if (register.quantum() != quantum) {
-            throw tokens.source().refuse(place, Source.quote(name) + " has " + (quantum ? "bits, not qubits" : "qubits, not bits"));
+            throw tokens.source()
+                    .refuse(place, Source.quote(name) + " has " + (quantum ? "bits, not qubits" : "qubits, not bits"));
         }
         Operand all = register.all();
         if (!tokens.accept("[")) return all;
@@ -101,7 +104,9 @@ final class Registers {
     /** A negative index counts from the end. */
     private static int index(double index, Operand all, String name, Source source, int place) {
         if (index >= all.size() || index < -all.size()) {
-            throw source.refuse(place, "index " + (long) index + " is outside " + Source.quote(name) + ", whose size is " + all.size());
+            throw source.refuse(
+                    place,
+                    "index " + (long) index + " is outside " + Source.quote(name) + ", whose size is " + all.size());
         }
         return (int) (index < 0 ? index + all.size() : index);
     }

@@ -1,13 +1,14 @@
 package dev.gatun.pauli.text;
 
-import java.nio.ByteBuffer;
-import java.nio.charset.Charset;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
 /**
  * A text, and the means to refuse a place in it.
  *

@@ -1,19 +1,20 @@
 package dev.gatun.pauli.text;
 
-import java.util.Arrays;
 import dev.gatun.pauli.algebra.Channel;
 import dev.gatun.pauli.algebra.Cliffords;
-import java.util.function.Function;
 import dev.gatun.pauli.algebra.Gate;
-import java.util.HashMap;
 import dev.gatun.pauli.algebra.Keys;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.gatun.pauli.algebra.Rotation;
 import dev.gatun.pauli.algebra.Transfer;
 import dev.gatun.pauli.algebra.Unitary;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The gates that a file can use without defining them, with the meanings that they have in Qiskit. Each on one or two qubits is one gate of
  * the circuit. Larger ones are made of several.
@@ -28,7 +29,8 @@ final class StandardGates {
 
     private final Map<String, Definition> known = new HashMap<>();
 
-    @Nullable Definition find(String name) {
+    @Nullable
+    Definition find(String name) {
         Definition definition = known.get(name);
         if (definition == null) {
             definition = define(name);
@@ -38,7 +40,8 @@ final class StandardGates {
     }
 
     /** The gate under a control, or null if that is not known. */
-    @Nullable Definition controlled(String name) {
+    @Nullable
+    Definition controlled(String name) {
         return name.equals("cx") || name.equals("ccx") || name.equals("c3x")
                 ? find(name.equals("cx") ? "ccx" : name.equals("ccx") ? "c3x" : "c4x")
                 : find(name.equals("gphase") ? "p" : name.equals("U") ? "cu3" : "c" + name);
@@ -57,7 +60,8 @@ final class StandardGates {
             case "sx" -> fixed(name, "X", PI / 2);
             case "sxdg" -> fixed(name, "X", -PI / 2);
             case "p", "phase", "u1" -> rotation(name, "Z");
-            case "rx", "ry", "rz", "rxx", "ryy", "rzz", "rzx" -> rotation(name, name.substring(1).toUpperCase(Locale.ROOT));
+            case "rx", "ry", "rz", "rxx", "ryy", "rzz", "rzx" ->
+                rotation(name, name.substring(1).toUpperCase(Locale.ROOT));
             case "h" -> clifford(name, Cliffords.H);
             case "cx", "CX", "cnot" -> clifford(name, Cliffords.CX);
             case "cy" -> clifford(name, Cliffords.CY);
@@ -65,14 +69,20 @@ final class StandardGates {
             case "swap" -> clifford(name, Cliffords.SWAP);
             case "iswap" -> matrix(name, 0, 2, _ -> iswap());
             case "dcx" -> matrix(name, 0, 2, _ -> Unitary.real(1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0));
-            case "ecr" -> matrix(name, 0, 2, _ -> Unitary.pauli(2, Keys.X).times(Unitary.rotation(2, Keys.Z + 4 * Keys.X, PI / 2)));
+            case "ecr" ->
+                matrix(
+                        name,
+                        0,
+                        2,
+                        _ -> Unitary.pauli(2, Keys.X).times(Unitary.rotation(2, Keys.Z + 4 * Keys.X, PI / 2)));
             case "U", "u", "u3" -> matrix(name, 3, 1, a -> Unitary.u(a[0], a[1], a[2]));
             case "u2" -> matrix(name, 2, 1, a -> Unitary.u(PI / 2, a[0], a[1]));
             case "r" -> matrix(name, 2, 1, a -> Unitary.u(a[0], a[1] - PI / 2, PI / 2 - a[1]));
             case "ch" -> underControl(name, 0, _ -> Unitary.u(PI / 2, 0, PI));
             case "cs" -> underControl(name, 0, _ -> Unitary.phase(PI / 2));
             case "csdg" -> underControl(name, 0, _ -> Unitary.phase(-PI / 2));
-            case "csx" -> underControl(name, 0, _ -> Unitary.rotation(1, Keys.X, PI / 2).turned(PI / 4));
+            case "csx" ->
+                underControl(name, 0, _ -> Unitary.rotation(1, Keys.X, PI / 2).turned(PI / 4));
             case "cp", "cphase", "cu1" -> underControl(name, 1, a -> Unitary.phase(a[0]));
             case "crx" -> underControl(name, 1, a -> Unitary.rotation(1, Keys.X, a[0]));
             case "cry" -> underControl(name, 1, a -> Unitary.rotation(1, Keys.Y, a[0]));
@@ -152,7 +162,8 @@ final class StandardGates {
             for (int subset = 1; subset < 1 << qubits; subset++) {
                 int[] factors = new int[Integer.bitCount(subset)];
                 for (int k = 0, count = 0; k < qubits; k++) {
-                    if (((subset >> k) & 1) != 0) factors[count++] = Keys.factor(on[k], k == qubits - 1 ? Keys.X : Keys.Z);
+                    if (((subset >> k) & 1) != 0)
+                        factors[count++] = Keys.factor(on[k], k == qubits - 1 ? Keys.X : Keys.Z);
                 }
                 out.add(Rotation.of(Math.scalb(factors.length % 2 == 1 ? phase : -phase, 1 - qubits), factors));
             }

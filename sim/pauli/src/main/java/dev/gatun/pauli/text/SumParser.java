@@ -1,15 +1,17 @@
 package dev.gatun.pauli.text;
 
-import java.util.Arrays;
-import java.util.BitSet;
 import dev.gatun.pauli.algebra.Keys;
 import dev.gatun.pauli.algebra.Terms;
+import java.util.Arrays;
+import java.util.BitSet;
+
 /** Reads a sum such as {@code 0.5*Z0 Z1 - X3}. A line's end also ends a term. */
 public final class SumParser {
     private final Source source;
     private final int qubits;
     private final boolean wholeLabels;
     private int at;
+    private double magnitudes;
 
     private SumParser(Source source, int qubits, boolean wholeLabels) {
         this.source = source;
@@ -46,13 +48,15 @@ public final class SumParser {
         at = source.numberEnd(start);
         if (at > start) {
             coefficient *= source.number(start, at);
-            if (Double.isInfinite(coefficient)) throw source.refuse(start, "the coefficient is too large");
+            magnitudes += Math.abs(coefficient);
+            if (Double.isInfinite(magnitudes)) throw source.refuse(start, "the coefficient is too large");
             skipJoint();
         } else if (!isAtLetter()) {
             throw expected("a coefficient or a Pauli string, such as 0.5*Z0 Z1");
         }
         terms.add(isAtLetter() ? label() : new long[Keys.length(qubits)], coefficient);
-        if (!isAtSign() && at < source.lineEnd(at) && source.at(at) != '#') throw expected("+, - or one of I, X, Y and Z with a qubit");
+        if (!isAtSign() && at < source.lineEnd(at) && source.at(at) != '#')
+            throw expected("+, - or one of I, X, Y and Z with a qubit");
     }
 
     private long[] label() {
@@ -70,7 +74,10 @@ public final class SumParser {
             at = source.digitsEnd(from);
             double qubit = source.number(from, at);
             if (qubit >= qubits) {
-                throw source.refuse(place, Source.quote(source.text().substring(place, at)) + " is past the last qubit, which is " + (qubits - 1));
+                throw source.refuse(
+                        place,
+                        Source.quote(source.text().substring(place, at)) + " is past the last qubit, which is "
+                                + (qubits - 1));
             }
             if (seen.get((int) qubit)) throw source.refuse(place, "qubit " + (int) qubit + " is in this term twice");
             seen.set((int) qubit);
@@ -85,8 +92,10 @@ public final class SumParser {
         int[] factors = new int[at - start];
         boolean fits = wholeLabels ? factors.length == qubits : factors.length <= qubits;
         if (!fits && !(factors.length == 1 && source.at(start) == 'I')) {
-            throw source.refuse(start, Source.quote(source.text().substring(start, at)) + " has " + factors.length
-                    + " of " + qubits + " letters. Give one for each qubit, or number them as in Z0 Z1.");
+            throw source.refuse(
+                    start,
+                    Source.quote(source.text().substring(start, at)) + " has " + factors.length + " of " + qubits
+                            + " letters. Give one for each qubit, or number them as in Z0 Z1.");
         }
         Arrays.setAll(factors, qubit -> Keys.factor(qubit, Keys.LETTERS.indexOf(source.at(start + qubit))));
         skipSpaces();
@@ -112,7 +121,8 @@ public final class SumParser {
     }
 
     private void skipLines() {
-        while (Source.isSpace(source.at(at)) || source.at(at) == '#') at = source.at(at) == '#' ? source.lineEnd(at) : at + 1;
+        while (Source.isSpace(source.at(at)) || source.at(at) == '#')
+            at = source.at(at) == '#' ? source.lineEnd(at) : at + 1;
     }
 
     private boolean isAtLetter() {
@@ -128,7 +138,9 @@ public final class SumParser {
     }
 
     private Source.Refusal expected(String what) {
-        String found = isAtEnd() ? "the end" : Source.quote(Character.toString(source.text().codePointAt(at)));
+        String found = isAtEnd()
+                ? "the end"
+                : Source.quote(Character.toString(source.text().codePointAt(at)));
         return source.refuse(at, "expected " + what + ", but found " + found);
     }
 }

@@ -78,7 +78,8 @@ final class Tokens {
     }
 
     Source.Refusal expected(String what) {
-        return refuse("expected " + what + ", but found " + (kind == Kind.END ? "the end of the text" : Source.quote(text)));
+        return refuse(
+                "expected " + what + ", but found " + (kind == Kind.END ? "the end of the text" : Source.quote(text)));
     }
 
     Source.Refusal refuse(String reason) {
@@ -106,7 +107,8 @@ final class Tokens {
             if (end == 0) throw refuse("the string does not end on its line");
         } else {
             kind = Kind.SYMBOL;
-            boolean pair = source.text().startsWith("->", start) || source.text().startsWith("**", start);
+            boolean pair =
+                    source.text().startsWith("->", start) || source.text().startsWith("**", start);
             end = start + (pair ? 2 : Character.charCount(source.text().codePointAt(start)));
         }
         text = source.text().substring(start, end);

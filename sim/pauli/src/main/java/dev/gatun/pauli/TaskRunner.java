@@ -55,7 +55,7 @@ final class TaskRunner {
     /** @param sweepsFirst whether the terms may not have met this truncation, so that the first gate applies it to all */
     void run(Planner.Plan plan, boolean sweepsFirst) {
         stepper.enter(plan.window());
-        List<Planner.Task> tasks = plan.tasks();
+        List<Planner.Task> tasks = withHits(plan);
         for (int k = 0; k < tasks.size(); ) {
             Planner.Task task = tasks.get(k);
             ledger.reach(task.gate());
@@ -74,6 +74,27 @@ final class TaskRunner {
     /** Whether the terms hold part of a gate that is not committed. */
     boolean isTorn() {
         return torn;
+    }
+
+    /** Leaves out the gates that no partition's syndromes can hit, which in a sparse circuit is many. The first may have a truncation to do. */
+    private List<Planner.Task> withHits(Planner.Plan plan) {
+        if (plan.tasks().size() < 2) return plan.tasks();
+        clock.enter(Phase.INDEX);
+        stepper.begin(1);
+        stepper.index();
+        clock.enter(Phase.WAIT);
+        int mine = store.launches().end(1).getFirst().present();
+        clock.enter(Phase.AGREE);
+        int present = 0;
+        for (long[] part : team.agree(mine)) present |= (int) part[0];
+        List<Planner.Task> tasks = new ArrayList<>();
+        for (Planner.Task task : plan.tasks()) {
+            Window.Step step = task.step();
+            if (step != null && !tasks.isEmpty() && !Window.mayHit(step, present)) continue;
+            tasks.add(task);
+            if (step != null) present |= plan.window().spreads(step);
+        }
+        return tasks;
     }
 
     private static boolean isPlain(Planner.Task task) {

@@ -15,6 +15,10 @@ final class Devices {
     private static final String NAMED = System.getProperty("gatun.test.devices", "");
     private static final Map<String, Device> OPEN = new ConcurrentHashMap<>();
 
+    static {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> OPEN.values().forEach(Device::close)));
+    }
+
     private Devices() {}
 
     static List<String> all() {

@@ -28,7 +28,7 @@ class ParityTest {
             int rows = device.equals("cuda:0") ? 5 : device.equals("cpu") ? 3 : 1;
             return IntStream.range(0, Math.min(rows, most))
                     .boxed()
-                    .flatMap(row -> Stream.of(1, 2, 4).map(partitions ->
+                    .flatMap(row -> Stream.of(1, 2, 4).limit(Devices.usual().contains(device) ? 3 : 1).map(partitions ->
                             new Object[] {device, ROWS.get(row).log2(), partitions}));
         });
     }

@@ -81,6 +81,12 @@ record Group(WorkItem item, int size) {
         }
     }
 
+    /** The same for an element that other groups touch. */
+    void set(LongArray to, int at, int bits) {
+        int all = size == 1 ? bits : item.subgroup().or(bits);
+        if (leadsSubgroup() && all != 0) to.atomicOr(at, all);
+    }
+
     private boolean leadsSubgroup() {
         return size == 1 || item.subgroup().index() == 0;
     }

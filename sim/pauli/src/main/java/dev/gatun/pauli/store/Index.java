@@ -4,8 +4,8 @@ import dev.gatun.IntArray;
 import dev.gatun.WorkItem;
 import dev.gatun.pauli.algebra.LinearMap;
 
-/** Gives every term its syndrome for a window. */
-record Index(Buckets terms, Marks marks, IntArray tables) {
+/** Gives every term its syndrome for a window, and tallies which bits they have. */
+record Index(Buckets terms, Marks marks, IntArray tables, Tally tally) {
     void run(WorkItem item) {
         Group group = Group.whole(item);
         int bucket = group.number();
@@ -21,5 +21,6 @@ record Index(Buckets terms, Marks marks, IntArray tables) {
         }
         group.barrier();
         group.set(marks.present(), bucket, present);
+        group.set(tally.cells(), tally.cell(group, Tally.PRESENT), present & ~Marks.HOLE);
     }
 }

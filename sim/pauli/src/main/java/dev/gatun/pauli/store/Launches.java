@@ -16,7 +16,7 @@ import java.util.List;
  */
 public final class Launches {
     /** A bucket has a few hundred hits where time matters. */
-    private static final int GPU_GROUP = Integer.getInteger("G", 128);
+    private static final int GPU_GROUP = 256;
 
     private final DeviceStream stream;
     private final ModeOverride executing;

@@ -21,7 +21,7 @@ record Select(Buckets terms, Marks marks, Window.Step step, Tally tally, boolean
         Group workers = Group.scalar(item);
         int bucket = workers.number();
         int extent = terms.extents().get(bucket);
-        if (step.pattern(marks.present().get(bucket)) != 0 || (step.active() & 1) != 0) {
+        if (Window.mayHit(step, marks.present().get(bucket))) {
             for (int first = workers.first(); first < extent; first += Long.SIZE * workers.size()) {
                 look(workers, found, bucket, first, extent);
             }

@@ -44,7 +44,7 @@ public final class Stepper {
     }
 
     public void index() {
-        Index kernel = new Index(store.terms(), store.marks(), tables);
+        Index kernel = new Index(store.terms(), store.marks(), tables, launches.line(0));
         launches.launch(store.terms().count(), item -> kernel.run(item));
         indexed = store.marks();
     }

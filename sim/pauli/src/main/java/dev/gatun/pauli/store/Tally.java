@@ -16,7 +16,8 @@ record Tally(LongArray cells, int line) {
     static final int TERMS = 0;
     static final int HITS = 1;
     static final int MOST = 2;
-    static final int LIMBS = 3;
+    static final int PRESENT = 3;
+    static final int LIMBS = 4;
 
     private static final int STRIPES = 16;
     private static final int STRIPE = 8;
@@ -31,14 +32,16 @@ record Tally(LongArray cells, int line) {
         long terms = 0;
         long hits = 0;
         long most = 0;
+        int present = 0;
         long[] limbs = new long[ExactSum.LIMBS];
         for (int at = size(line); at < size(line + 1); at += STRIPE) {
             terms += cells[at + TERMS];
             hits += cells[at + HITS];
+            present |= (int) cells[at + PRESENT];
             most = Math.max(most, cells[at + MOST]);
             for (int k = 0; k < limbs.length; k++) limbs[k] += cells[at + LIMBS + k];
         }
-        return new Outcome((int) cells[line + 1], terms, hits, most, limbs);
+        return new Outcome((int) cells[line + 1], terms, hits, most, present, limbs);
     }
 
     long lacked() {

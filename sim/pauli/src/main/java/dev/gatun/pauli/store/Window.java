@@ -90,6 +90,18 @@ public final class Window {
         return step;
     }
 
+    /** Whether a step may have a hit, if the syndromes have only these bits. */
+    public static boolean mayHit(Step step, int present) {
+        return step.pattern(present) != 0 || (step.active() & 1) != 0;
+    }
+
+    /** The bits that a step may add to syndromes. The window must have been entered. */
+    public int spreads(Step step) {
+        int bits = 0;
+        for (int e = 0; e < step.entries(); e++) bits |= (int) code[step.entry(e, length) + length + 1];
+        return bits;
+    }
+
     /** Completes the code, now that all probes are known, and returns the map from a key to its syndrome. */
     LinearMap finish() {
         LinearMap syndromes = LinearMap.ofProbes(length, probes);

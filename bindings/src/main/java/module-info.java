@@ -5,6 +5,8 @@ module dev.gatun.bindings {
     exports dev.gatun.bindings;
     exports dev.gatun.bindings.cuda;
     exports dev.gatun.bindings.libc;
+    exports dev.gatun.bindings.mpich;
     exports dev.gatun.bindings.nvrtc;
+    exports dev.gatun.bindings.openmpi;
     exports dev.gatun.bindings.ze;
 }

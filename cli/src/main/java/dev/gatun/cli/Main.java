@@ -1,5 +1,6 @@
 package dev.gatun.cli;
 
+import dev.gatun.collectives.Communicator;
 import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -29,18 +30,27 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        int status = args.length > 0 && args[0].equals("pauli") && Communicator.isLaunched()
+                ? Ranks.run(ranks -> execute(args, ranks))
+                : execute(args, Ranks.ALONE);
+        // After a success, the threads that a program started are left to finish.
+        if (status != ExitCode.OK) {
+            System.exit(status);
+        }
+    }
+
+    private static int execute(String[] args, Ranks ranks) {
         CommandLine command =
                 new CommandLine(new Main()).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+        Objects.requireNonNull(command.getSubcommands().get("pauli"))
+                .<PauliCommand>getCommand()
+                .runAs(ranks);
         command.setExecutionExceptionHandler(Main::report);
         // All that follows the file belongs to the program.
         for (String name : List.of("run", "inspect")) {
             Objects.requireNonNull(command.getSubcommands().get(name)).setStopAtPositional(true);
         }
-        int status = command.execute(InspectCommand.withOptionsFirst(args));
-        // After a success, the threads that a program started are left to finish.
-        if (status != ExitCode.OK) {
-            System.exit(status);
-        }
+        return command.execute(InspectCommand.withOptionsFirst(args));
     }
 
     private static int report(Exception failure, CommandLine command, ParseResult parsed) throws Exception {

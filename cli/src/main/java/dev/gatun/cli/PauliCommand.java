@@ -1,8 +1,9 @@
 package dev.gatun.cli;
 
+import dev.gatun.KernelCompileException;
 import dev.gatun.cli.report.PauliResults;
 import dev.gatun.cli.report.SweepChart;
-import dev.gatun.pauli.Direction;
+import dev.gatun.pauli.PauliSum;
 import dev.gatun.pauli.Placement;
 import dev.gatun.pauli.Progress;
 import dev.gatun.pauli.PropagationOptions;
@@ -28,7 +29,8 @@ import picocli.CommandLine.Option;
         name = "pauli",
         description = "Computes an observable's expectation value after a quantum circuit, by Pauli propagation.",
         sortOptions = false,
-        footer = "%nThe error is not monotone in the cutoff, so compare several with --sweep.")
+        footer =
+                "%nThe error is not monotone in the cutoff, so compare several with --sweep.%nUnder mpirun each rank is one partition, and only rank 0 prints.")
 final class PauliCommand implements Callable<Integer> {
     @Mixin
     private PauliProblem problem = new PauliProblem();
@@ -68,6 +70,9 @@ final class PauliCommand implements Callable<Integer> {
             description = "The most device memory for each partition, such as 8Gi.")
     private @Nullable String memoryLimit;
 
+    @Mixin
+    private PauliCheckpoints checkpoints = new PauliCheckpoints();
+
     @Option(names = "--json", description = "Prints one JSON object.")
     private boolean json;
 
@@ -79,28 +84,47 @@ final class PauliCommand implements Callable<Integer> {
     @Option(names = "--quiet", description = "Shows no progress.")
     private boolean quiet;
 
+    private Ranks ranks = Ranks.ALONE;
+
+    void runAs(Ranks job) {
+        ranks = job;
+    }
+
     @Override
     public Integer call() {
         if (cutoff != null && !sweep.isEmpty()) throw new BadInputException("Give either --cutoff or --sweep");
         if (chart != null && sweep.isEmpty()) throw new BadInputException("--chart needs --sweep");
         if (save != null && !sweep.isEmpty()) throw new BadInputException("--save takes one cutoff, not a sweep");
-        return Simulation.status(this::run);
+        checkpoints.check(!sweep.isEmpty());
+        return Simulation.status(() -> {
+            try {
+                run();
+            } catch (RuntimeException | Error e) {
+                ranks.speakIfAlone(e);
+                // The library refuses ranks whose inputs differ, a checkpoint of another run, and a device that lacks
+                // what it needs.
+                if (e instanceof IllegalArgumentException || e instanceof KernelCompileException) {
+                    throw new BadInputException(String.valueOf(e.getMessage()));
+                }
+                throw e;
+            }
+        });
     }
 
     private void run() throws IOException {
         TreeSet<Double> cutoffs = new TreeSet<>(Comparator.reverseOrder());
         for (String text : sweep) cutoffs.add(PauliProblem.number("--sweep", text));
         if (sweep.isEmpty()) cutoffs.add(cutoff == null ? 0 : PauliProblem.number("--cutoff", cutoff));
-        options(0);
+        options(policy(0));
         PauliProblem.Inputs inputs = problem.read();
         for (Path output : Arrays.asList(chart, save)) {
-            if (output == null) continue;
+            if (output == null || !ranks.isFirst()) continue;
             OutputFile.requireWritable(output);
             OutputFile.requireApart(output, problem.files());
         }
         try (PauliDevices open = devices) {
-            open.open();
-            Placement placement = open.placement(inputs);
+            Placement placement = open.open(inputs.circuit(), ranks.communicator());
+            ranks.ready();
             if (sweep.isEmpty()) runOne(placement, inputs, cutoffs.first());
             else runSweep(placement, inputs, cutoffs);
         }
@@ -126,7 +150,7 @@ final class PauliCommand implements Callable<Integer> {
             }
         } finally {
             if (json && !rows.isEmpty()) System.out.print(PauliResults.json(rows));
-            if (chart != null && !rows.isEmpty()) {
+            if (chart != null && !rows.isEmpty() && ranks.isFirst()) {
                 Files.writeString(chart, SweepChart.svg(inputs.name(), rows));
                 System.err.println("Wrote " + chart);
             }
@@ -138,7 +162,8 @@ final class PauliCommand implements Callable<Integer> {
             throws IOException {
         List<String> warnings = new ArrayList<>();
         ProgressDisplay display = ProgressDisplay.onStandardError();
-        PropagationOptions options = options(threshold).withWarnings(warnings::add);
+        Truncation policy = policy(threshold);
+        PropagationOptions options = options(policy).withWarnings(warnings::add);
         if (!quiet) {
             display.show(0, inputs.circuit().size(), "gates");
             options = options.withProgress(
@@ -147,19 +172,24 @@ final class PauliCommand implements Callable<Integer> {
         long start = System.nanoTime();
         try (display;
                 ResidentSum sum = placement.scatter(inputs.observable())) {
-            Progress end = sum.propagate(inputs.circuit(), Direction.BACKWARDS, options);
+            Progress end = checkpoints.propagate(sum, inputs.circuit(), policy, options);
             double value = sum.expectation(inputs.state());
             double seconds = (System.nanoTime() - start) / 1e9;
             display.close();
             for (String warning : warnings) System.err.println("warning: " + warning);
-            if (statistics) sum.drainStatistics().forEach(System.err::println);
+            if (statistics)
+                ranks.collect(sum.drainStatistics().stream()
+                                .map(Object::toString)
+                                .toList())
+                        .forEach(System.err::println);
             report.accept(
                     new PauliResults.Row(threshold, value, end.terms(), end.peakTerms(), end.droppedNorm(), seconds));
-            if (save != null) sum.gather().save(save);
+            PauliSum whole = save == null ? null : sum.gather();
+            if (save != null && whole != null && ranks.isFirst()) whole.save(save);
         }
     }
 
-    private PropagationOptions options(double threshold) {
+    private Truncation policy(double threshold) {
         Truncation policy = Truncation.cutoff(threshold);
         if (maxWeight instanceof Integer weight) {
             policy = policy.and(BadInputException.from("--max-weight", () -> Truncation.maxWeight(weight)));
@@ -167,6 +197,10 @@ final class PauliCommand implements Callable<Integer> {
         if (maxTerms instanceof Long count) {
             policy = policy.and(BadInputException.from("--max-terms", () -> Truncation.top(count)));
         }
+        return policy;
+    }
+
+    private PropagationOptions options(Truncation policy) {
         PropagationOptions options = PropagationOptions.of(policy).withTimedPhases(statistics);
         return memoryLimit == null ? options : options.withMemoryLimit(Sizes.bytes("--memory-limit", memoryLimit));
     }

@@ -1,6 +1,7 @@
 package dev.gatun.cli;
 
 import dev.gatun.DeviceException;
+import dev.gatun.collectives.CollectiveException;
 import dev.gatun.lanes.InvalidImageException;
 import dev.gatun.pauli.PauliFormatException;
 import dev.gatun.pauli.PropagationException;
@@ -33,7 +34,12 @@ final class Simulation {
         } catch (FileSystemException e) {
             throw new BadInputException(
                     e.getFile() + ": " + (e instanceof AccessDeniedException ? "permission denied" : e.getReason()));
-        } catch (SimulationException | PropagationException | DeviceException | IOException | UncheckedIOException e) {
+        } catch (SimulationException
+                | PropagationException
+                | CollectiveException
+                | DeviceException
+                | IOException
+                | UncheckedIOException e) {
             System.err.println(e.getMessage());
             return ExitCode.SOFTWARE;
         }

@@ -49,6 +49,7 @@ class ArchitectureTest {
         "dev.gatun.runtime.cpu..",
         "dev.gatun.runtime.cuda..",
         "dev.gatun.runtime.jvm..",
+        "dev.gatun.runtime.mpi..",
         "dev.gatun.runtime.ze.."
     };
 

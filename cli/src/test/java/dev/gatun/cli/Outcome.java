@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What a finished process left behind. */
 record Outcome(int status, String out, String err) {
@@ -17,11 +18,15 @@ record Outcome(int status, String out, String err) {
 
     /** Runs the packaged gatun command in {@code folder}, with GATUN_DEVICE set to {@code device}. */
     static Outcome ofGatun(Path folder, String device, String... arguments) {
+        return of(new ProcessBuilder(gatun(arguments)), folder, Map.of("GATUN_DEVICE", device));
+    }
+
+    /** The command line of the packaged gatun command. */
+    static List<String> gatun(String... arguments) {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         String jar = System.getProperty("gatun.test.cliJar");
-        ProcessBuilder process = new ProcessBuilder(java, "-XX:TieredStopAtLevel=1", "-jar", jar);
-        process.command().addAll(List.of(arguments));
-        return of(process, folder, Map.of("GATUN_DEVICE", device));
+        return Stream.concat(Stream.of(java, "-XX:TieredStopAtLevel=1", "-jar", jar), Stream.of(arguments))
+                .toList();
     }
 
     static Outcome of(ProcessBuilder process, Path folder, Map<String, String> environment) {

@@ -36,6 +36,7 @@ public final class Bench {
               lanes       64 processor cores on several lanes
               netlists    compile time and memory up to a million cells
               pauli       the 127-qubit circuit at three cutoffs; on cpu, beside a scan in C++ and by lanes
+              ranks       the same on MPI ranks beside one process, with their memory and traffic; needs mpirun
 
             The baselines need ispc and g++, or nvcc, on the PATH. For rtl and lanes, put
             scripts/with-rtl-tools --verilator before the command.""";
@@ -57,7 +58,8 @@ public final class Bench {
         RTL,
         LANES,
         NETLISTS,
-        PAULI;
+        PAULI,
+        RANKS;
 
         String word() {
             return name().toLowerCase(Locale.ROOT);
@@ -81,7 +83,8 @@ public final class Bench {
                 case RTL -> RtlReport.print();
                 case LANES -> RtlLanesReport.print();
                 case NETLISTS -> RtlScaleReport.print();
-                case PAULI -> PauliReport.print(device);
+                case PAULI -> PauliReport.print(device, false);
+                case RANKS -> PauliReport.print(device, true);
             }
         }
     }

@@ -8,6 +8,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.UTFDataFormatException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.UUID;
 import java.util.function.ObjDoubleConsumer;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
@@ -23,6 +25,9 @@ import java.util.zip.CheckedOutputStream;
 
 /** A binary file that ends with the CRC-32C of all before it, and that appears whole or not at all. */
 final class CheckedFile {
+    /** The name of a file that is being written. */
+    static final String DRAFT = "\\.gatun-[-0-9a-f]+\\.part";
+
     private static final int BUFFER = 1 << 16;
 
     interface Writing {
@@ -40,7 +45,7 @@ final class CheckedFile {
         if (Files.exists(target) && !Files.isRegularFile(target)) {
             throw new FileSystemException(file.toString(), null, "it is not a regular file");
         }
-        Path draft = target.resolveSibling(".gatun-" + java.util.UUID.randomUUID() + ".part");
+        Path draft = target.resolveSibling(".gatun-" + UUID.randomUUID() + ".part");
         try {
             try (FileChannel channel =
                     FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
@@ -54,8 +59,18 @@ final class CheckedFile {
                 channel.force(false);
             }
             Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+            keepName(target);
         } finally {
             Files.deleteIfExists(draft);
+        }
+    }
+
+    /** A new name outlives a power cut only once its folder is on the disk. */
+    private static void keepName(Path file) {
+        try (FileChannel folder = FileChannel.open(file.toAbsolutePath().resolveSibling("."))) {
+            folder.force(true);
+        } catch (IOException unsupported) {
+            // Not every system can open a folder. The file is whole all the same.
         }
     }
 
@@ -67,7 +82,7 @@ final class CheckedFile {
             T value = content.from(in);
             if ((int) crc.getValue() != in.readInt() || in.read() >= 0) throw damaged(file);
             return value;
-        } catch (EOFException e) {
+        } catch (EOFException | UTFDataFormatException e) {
             throw damaged(file);
         }
     }

@@ -130,6 +130,11 @@ public final class Circuit {
         return gates.get(direction == Direction.BACKWARDS ? size() - 1 - ordinal : ordinal);
     }
 
+    /** The gates that a propagation comes to from one count up to another. */
+    Circuit run(int from, int to, Direction direction) {
+        return direction == Direction.BACKWARDS ? slice(size() - to, size() - from) : slice(from, to);
+    }
+
     static int[] requireDistinct(int count, int... qubits) {
         BitSet seen = new BitSet();
         for (int qubit : qubits) {

@@ -4,66 +4,69 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the same work on each partition of this process: the first on the caller's thread, and each other on a thread of its own. */
 final class Crew {
-    /** What one partition's work returned or threw. */
-    record Ending<T>(@Nullable T value, @Nullable Throwable thrown) {
-        /** Whether it failed of its own accord. */
-        boolean isAtFault() {
-            return thrown != null && !(thrown instanceof Team.PeerFailed);
-        }
+    private record Ending<T>(@Nullable T value, @Nullable Failure failure) {}
+
+    private final List<Team> teams;
+
+    Crew(List<Team> teams) {
+        this.teams = teams;
     }
 
-    private Crew() {}
-
-    /** Waits for all of them, even if interrupted. */
-    static <T> List<Ending<T>> run(List<Partition> partitions, IntFunction<T> work) {
+    /** Returns the first partition's result, or throws the lowest failing rank's {@link Failure}. It waits for all, even if interrupted. */
+    <T> T run(IntFunction<T> work, IntUnaryOperator gates) {
         List<CompletableFuture<Ending<T>>> others = new ArrayList<>();
         try {
-            for (int k = 1; k < partitions.size(); k++) {
+            for (int k = 1; k < teams.size(); k++) {
                 int index = k;
                 others.add(CompletableFuture.supplyAsync(
-                        () -> attempt(work, index),
+                        () -> attempt(work, gates, index),
                         task -> Thread.ofPlatform()
                                 .daemon()
                                 .name("gatun-pauli-" + index)
                                 .start(task)));
             }
         } catch (OutOfMemoryError noThread) {
-            for (Partition partition : partitions) partition.team().leave();
+            teams.forEach(Team::leave);
             others.forEach(CompletableFuture::join);
-            throw noThread;
+            throw new Failure(others.size() + 1, 0, noThread, true);
         }
-        List<Ending<T>> endings = new ArrayList<>();
-        endings.add(attempt(work, 0));
-        for (CompletableFuture<Ending<T>> other : others) endings.add(other.join());
-        return endings;
-    }
-
-    /** Returns the first partition's result, or throws what the first at fault threw. */
-    static <T> T result(List<Partition> partitions, Function<Partition, T> work) {
-        List<Ending<T>> endings =
-                run(partitions, k -> partitions.get(k).team().run(() -> work.apply(partitions.get(k))));
-        for (Ending<T> ending : endings) {
-            if (ending.isAtFault() && ending.thrown() instanceof Throwable thrown) throw unchecked(thrown);
+        Ending<T> first = attempt(work, gates, 0);
+        Failure failure = first.failure();
+        for (CompletableFuture<Ending<T>> other : others) {
+            if (other.join().failure() instanceof Failure next
+                    && next.isOriginal()
+                    && (failure == null || !failure.isOriginal())) {
+                failure = next;
+            }
         }
-        return Objects.requireNonNull(endings.getFirst().value());
+        if (failure != null) throw failure;
+        return Objects.requireNonNull(first.value());
     }
 
-    static RuntimeException unchecked(Throwable thrown) {
-        if (thrown instanceof Error error) throw error;
-        return (RuntimeException) thrown;
-    }
-
-    private static <T> Ending<T> attempt(IntFunction<T> work, int index) {
+    /** The same for work outside a propagation, whose caller gets what was thrown. */
+    <T> T result(IntFunction<T> work) {
         try {
-            return new Ending<>(work.apply(index), null);
-        } catch (RuntimeException | Error thrown) {
-            return new Ending<>(null, thrown);
+            return run(work, _ -> 0);
+        } catch (Failure failure) {
+            throw failure.unwrapped();
+        }
+    }
+
+    private <T> Ending<T> attempt(IntFunction<T> work, IntUnaryOperator gates, int index) {
+        Team team = teams.get(index);
+        try {
+            return new Ending<>(team.run(() -> work.apply(index), () -> gates.applyAsInt(index)), null);
+        } catch (Failure failure) {
+            return new Ending<>(null, failure);
+        } catch (RuntimeException | Error unsaid) {
+            if (!team.isApart()) team.leave();
+            return new Ending<>(null, new Failure(team.rank(), gates.applyAsInt(index), unsaid, true));
         }
     }
 }

@@ -22,14 +22,23 @@ final class Frame {
     /** How many gates the sum has been through since it was scattered. */
     long gates;
 
-    Frame(Terms terms) {
-        tableau = Tableau.identity(terms.length());
-        reach = new long[terms.length()];
-        floor = Double.MAX_VALUE;
+    /** The fingerprint of the terms that were scattered. */
+    final long origin;
+
+    Frame(int length, long origin) {
+        this.origin = origin;
+        tableau = Tableau.identity(length);
+        reach = new long[length];
+    }
+
+    static Frame of(Terms terms) {
+        Frame frame = new Frame(terms.length(), terms.fingerprint());
+        frame.floor = Double.MAX_VALUE;
         for (int k = 0; k < terms.size(); k++) {
-            for (int w = 0; w < reach.length; w++) reach[w] |= terms.keys()[k * reach.length + w];
-            floor = Math.min(floor, Math.nextDown(Math.abs(terms.value(k))));
+            frame.extend(terms.key(k));
+            frame.floor = Math.min(frame.floor, Math.nextDown(Math.abs(terms.value(k))));
         }
+        return frame;
     }
 
     /** Whether any stored key may anticommute with this one. */

@@ -1,9 +1,11 @@
 package dev.gatun.pauli;
 
 import dev.gatun.pauli.algebra.ExactSum;
+import dev.gatun.pauli.store.Memory;
 import dev.gatun.pauli.store.Meter;
 import dev.gatun.pauli.store.Rule;
 import dev.gatun.pauli.store.Store;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one partition through a circuit, a plan at a time. All partitions run it at once, and agree on their progress after each plan. */
@@ -11,13 +13,14 @@ final class GateLoop {
     private final Partition partition;
     private final Store store;
     private final Team team;
-    private final Circuit circuit;
+    private final Trip trip;
     private final PropagationOptions options;
     private final Truncation policy;
     private final Planner planner;
     private final PhaseClock clock;
     private final Ledger ledger;
     private final int first;
+    private final long gatesBefore;
     private final boolean looksAtAll;
     private @Nullable TaskRunner runner;
     private boolean drained;
@@ -25,31 +28,32 @@ final class GateLoop {
     /** Why the caller wants the run to end. */
     private @Nullable Throwable stop;
 
-    GateLoop(Partition partition, Circuit circuit, Direction direction, PropagationOptions options, Progress from) {
+    GateLoop(Partition partition, Trip trip, PropagationOptions options) {
         this.partition = partition;
-        this.circuit = circuit;
+        this.trip = trip;
         this.options = options;
         store = partition.store();
         team = partition.team();
         policy = options.truncation();
-        first = from.gatesApplied();
+        first = trip.progress().gatesApplied();
+        gatesBefore = partition.frame().gates - first;
         looksAtAll = policy.asRule() == null;
-        planner = new Planner(partition, circuit, direction, first, !policy.weighs());
+        planner = new Planner(partition, trip, !policy.weighs(), options.checkpointInterval());
         clock = new PhaseClock(partition, options);
-        ledger = new Ledger(partition, from);
+        ledger = new Ledger(partition, trip.progress());
     }
 
     /** Returns at the end of the circuit, or once the partitions have agreed to stop. */
-    void run() {
+    boolean run() {
         store.memory().limit(options.memoryLimit());
         try {
-            team.run(() -> store.memory().briefly(this::runPlans));
+            return store.memory().briefly(this::runPlans);
         } finally {
             clock.stop();
-            store.memory().limit(Long.MAX_VALUE);
+            store.memory().limit(Memory.USUAL_LIMIT);
             int applied = ledger.progress().gatesApplied();
-            if (applied < circuit.size()) planner.rewind(applied);
-            partition.frame().gates += applied - first;
+            if (applied < trip.circuit().size()) planner.rewind(applied);
+            partition.frame().gates = gatesBefore + applied;
             store.launches().await();
             drained = true;
         }
@@ -77,8 +81,9 @@ final class GateLoop {
         frame.floor = 0;
         int exponent = droppedExponent(leading);
         ledger.scale(exponent);
-        TaskRunner tasks = new TaskRunner(partition, policy, exponent, clock, ledger, frame.gates - first);
+        TaskRunner tasks = new TaskRunner(partition, policy, exponent, clock, ledger, gatesBefore);
         runner = tasks;
+        long fingerprint = 0;
         Planner.Plan plan = planner.next();
         for (boolean opening = true; ; opening = false) {
             tasks.run(plan, opening && !settled);
@@ -87,6 +92,12 @@ final class GateLoop {
             boolean stops = ledger.agree(stop != null);
             if (!stops) tellCaller();
             if (stops || planner.isDone()) break;
+            if (options.checkpointFolder() instanceof Path folder && plan.end() % options.checkpointInterval() == 0) {
+                clock.enter(Phase.CHECKPOINT);
+                if (fingerprint == 0) fingerprint = trip.fingerprint();
+                frame.gates = gatesBefore + plan.end();
+                Checkpoint.write(folder, partition, trip.after(ledger.progress()), fingerprint, policy);
+            }
             if (store.isTooLargeFor(ledger.fullest())) {
                 clock.enter(Phase.RESIZE);
                 store.shrink(ledger.fullest());
@@ -109,7 +120,7 @@ final class GateLoop {
     }
 
     private void tellCaller() {
-        if (!partition.isCallers()) return;
+        if (!team.isCallers()) return;
         try {
             options.report(ledger.progress());
             if (Thread.currentThread().isInterrupted()) stop = new InterruptedException();

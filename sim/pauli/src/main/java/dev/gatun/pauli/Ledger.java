@@ -48,6 +48,7 @@ final class Ledger {
         for (Outcome outcome : outcomes) {
             partition.store().commit(outcome);
             statistics.termsTouched += outcome.hits();
+            if (task.remote() != 0) statistics.remoteTermsTouched += outcome.hits();
             for (int k = 0; k < ExactSum.LIMBS; k++) entries[DROPPED + k] += outcome.limbs()[k];
         }
         entries[size++] = partition.store().size();

@@ -17,6 +17,7 @@ public final class PartitionStatistics {
     long localGates;
     long remoteGates;
     long termsTouched;
+    long remoteTermsTouched;
     long bytesSent;
 
     PartitionStatistics() {}
@@ -61,6 +62,11 @@ public final class PartitionStatistics {
         return termsTouched;
     }
 
+    /** {@return those of them that remote gates touched} */
+    public long remoteTermsTouched() {
+        return remoteTermsTouched;
+    }
+
     /** {@return the bytes of terms that it sent to other partitions} */
     public long bytesSent() {
         return bytesSent;
@@ -94,14 +100,15 @@ public final class PartitionStatistics {
         }
         return String.format(
                 Locale.ROOT,
-                "partition %d on %s: at most %,d terms in %,d bytes; %,d local and %,d remote gates touched %,d terms; %,d bytes sent%n  seconds: %s",
+                "partition %d on %s: at most %,d terms in %,d bytes; %,d local and %,d remote gates touched %,d and %,d terms; %,d bytes sent%n  seconds: %s",
                 rank,
                 device,
                 peakTerms,
                 peakBytes,
                 localGates,
                 remoteGates,
-                termsTouched,
+                termsTouched - remoteTermsTouched,
+                remoteTermsTouched,
                 bytesSent,
                 phases);
     }

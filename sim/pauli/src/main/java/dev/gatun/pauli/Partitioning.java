@@ -1,5 +1,6 @@
 package dev.gatun.pauli;
 
+import dev.gatun.Device;
 import dev.gatun.pauli.algebra.Keys;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,7 +15,7 @@ import java.util.SplittableRandom;
  */
 public final class Partitioning {
     private interface Rows {
-        List<long[]> of(int qubits, int count);
+        List<long[]> of(PauliSum sum, int count, Device device);
     }
 
     private final Rows rows;
@@ -29,18 +30,7 @@ public final class Partitioning {
      * @param seed decides the rows
      */
     public static Partitioning seeded(long seed) {
-        return new Partitioning((qubits, count) -> {
-            SplittableRandom random = new SplittableRandom(seed);
-            List<long[]> rows = new ArrayList<>();
-            while (rows.size() < count) {
-                int[] factors = new int[qubits];
-                Arrays.setAll(factors, qubit -> Keys.factor(qubit, random.nextInt(4)));
-                rows.add(Keys.of(Keys.length(qubits), factors));
-                // There are only two independent rows for each qubit.
-                if (rows.size() <= 2 * qubits && !areIndependent(rows)) rows.removeLast();
-            }
-            return rows;
-        });
+        return new Partitioning((sum, count, _) -> random(seed, new ArrayList<>(), sum.qubits(), count));
     }
 
     /**
@@ -52,7 +42,8 @@ public final class Partitioning {
      */
     public static Partitioning cut(int... regions) {
         int[] copy = regions.clone();
-        return new Partitioning((qubits, count) -> {
+        return new Partitioning((sum, count, _) -> {
+            int qubits = sum.qubits();
             if (copy.length != qubits) {
                 throw new IllegalArgumentException("The cut has " + copy.length + " qubits, and the sum has " + qubits);
             }
@@ -67,17 +58,18 @@ public final class Partitioning {
     }
 
     /**
-     * {@return a {@linkplain #cut cut} of a circuit's graph of qubits, whose regions meet at an observable} It suits circuits of RX and RZZ on
-     * a lattice, where it leaves few gates remote. For other circuits it may put most terms on one partition.
+     * {@return rows that are fitted to a circuit when a sum is scattered} A quick run with a coarse cutoff shows which rows would balance the
+     * terms and leave the least work remote. Where it shows nothing better, they are those of {@code seeded(0)}.
      *
-     * @param circuit its gates on several qubits are the edges
-     * @param observable its strings give the centre
+     * @param circuit the circuit that the sum will go through
+     * @param direction the way that it will go
      */
-    public static Partitioning cutAround(Circuit circuit, PauliSum observable) {
-        ResidentSum.requireFits(circuit, observable.qubits());
-        QubitGraph graph = new QubitGraph(circuit, observable);
-        return new Partitioning(
-                (qubits, count) -> cut(graph.regions(1 << count)).rows.of(qubits, count));
+    public static Partitioning fitted(Circuit circuit, Direction direction) {
+        return new Partitioning((sum, count, device) -> {
+            ResidentSum.requireFits(circuit, sum.qubits());
+            List<long[]> rows = count == 0 ? null : Pilot.rows(circuit, direction, sum, device, count);
+            return rows != null ? rows : seeded(0).rows.of(sum, count, device);
+        });
     }
 
     /**
@@ -92,17 +84,50 @@ public final class Partitioning {
             throw new IllegalArgumentException(
                     "A row is the identity or a product of others, so partitions would stay empty");
         }
-        return new Partitioning((qubits, count) -> {
+        return new Partitioning((sum, count, _) -> {
             if (copy.size() != count) {
                 throw new IllegalArgumentException(
                         (1 << count) + " partitions need " + count + " rows, not " + copy.size());
             }
-            return copy.stream().map(row -> row.key(qubits)).toList();
+            return copy.stream().map(row -> row.key(sum.qubits())).toList();
         });
     }
 
-    long[][] rows(int qubits, int count) {
-        return rows.of(qubits, count).toArray(new long[0][]);
+    /** All ranks call this, and get the rows of the first. */
+    long[][] agreedRows(Team team, PauliSum sum, Device device) {
+        int count = Integer.numberOfTrailingZeros(team.size());
+        int length = Keys.length(sum.qubits());
+        List<long[]> own = team.isCallers() ? rows.of(sum, count, device) : List.of();
+        long[] message = new long[own.size() * length];
+        for (int j = 0; j < own.size(); j++) System.arraycopy(own.get(j), 0, message, j * length, length);
+        long[] first = team.agree(message)[0];
+        long[][] agreed = new long[count][];
+        Arrays.setAll(agreed, j -> Arrays.copyOfRange(first, j * length, (j + 1) * length));
+        return agreed;
+    }
+
+    /** As many rows as there are new ones: the old ones first, and then such new ones as are independent of those. */
+    static long[][] continued(long[][] old, long[][] fresh, int qubits) {
+        List<long[]> rows = new ArrayList<>(Arrays.asList(old).subList(0, Math.min(old.length, fresh.length)));
+        for (int j = rows.size(); j < fresh.length; j++) {
+            rows.add(fresh[j]);
+            if (!areIndependent(rows)) rows.removeLast();
+        }
+        return random(0, rows, qubits, fresh.length).toArray(new long[0][]);
+    }
+
+    /** Adds rows to a list until it has so many. */
+    private static List<long[]> random(long seed, List<long[]> rows, int qubits, int count) {
+        SplittableRandom random = new SplittableRandom(seed);
+        // There are only two independent rows for each qubit.
+        boolean choosy = areIndependent(rows);
+        while (rows.size() < count) {
+            int[] factors = new int[qubits];
+            Arrays.setAll(factors, qubit -> Keys.factor(qubit, random.nextInt(4)));
+            rows.add(Keys.of(Keys.length(qubits), factors));
+            if (choosy && rows.size() <= 2 * qubits && !areIndependent(rows)) rows.removeLast();
+        }
+        return rows;
     }
 
     private static List<long[]> rowsOf(int[] regions, int qubits, int count) {

@@ -21,5 +21,7 @@ public enum Phase {
     /** Waiting for the device. */
     WAIT,
     /** Waiting for the other partitions. */
-    AGREE
+    AGREE,
+    /** Writing a checkpoint. */
+    CHECKPOINT
 }

@@ -1,8 +1,11 @@
 package dev.gatun.pauli;
 
 import dev.gatun.Device;
+import dev.gatun.collectives.Communicator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The devices of a sum's partitions, and how its strings are shared out among them. Besides {@link #scatter} it has one-shot calls, which
@@ -12,9 +15,11 @@ public final class Placement {
     private static final int MOST_PARTITIONS = 256;
 
     private final List<Device> devices;
+    private final @Nullable Communicator ranks;
     private final Partitioning partitioning;
 
-    private Placement(List<Device> devices, Partitioning partitioning) {
+    private Placement(List<Device> devices, @Nullable Communicator ranks, Partitioning partitioning) {
+        this.ranks = ranks;
         this.devices = devices;
         this.partitioning = partitioning;
     }
@@ -40,7 +45,25 @@ public final class Placement {
             throw new IllegalArgumentException(
                     "The number of partitions must be 1, 2, 4, 8, 16, 32, 64, 128 or 256, not " + devices.size());
         }
-        return new Placement(List.copyOf(devices), Partitioning.seeded(0));
+        return new Placement(List.copyOf(devices), null, Partitioning.seeded(0));
+    }
+
+    /**
+     * {@return a placement with a partition on each rank of a group} Every rank makes it, and then makes the same calls. Nothing else may use
+     * the communicator during those, and the caller closes it in the end.
+     *
+     * @param communicator this rank's, in a group whose size is a power of two
+     * @param device this rank's
+     * @throws IllegalArgumentException if the group has another size
+     */
+    public static Placement across(Communicator communicator, Device device) {
+        int size = communicator.size();
+        int below = Integer.highestOneBit(size);
+        if (size != below) {
+            throw new IllegalArgumentException("The number of ranks must be a power of two (1, 2, 4, 8 and so on), not "
+                    + size + ". The nearest are " + below + " and " + 2L * below + ".");
+        }
+        return new Placement(List.of(device), communicator, Partitioning.seeded(0));
     }
 
     /**
@@ -49,12 +72,12 @@ public final class Placement {
      * @param split the way
      */
     public Placement withPartitioning(Partitioning split) {
-        return new Placement(devices, Objects.requireNonNull(split, "split"));
+        return new Placement(devices, ranks, Objects.requireNonNull(split, "split"));
     }
 
     /** {@return the number of partitions} */
     public int partitions() {
-        return devices.size();
+        return ranks != null ? ranks.size() : devices.size();
     }
 
     /**
@@ -68,8 +91,10 @@ public final class Placement {
      * @throws dev.gatun.DeviceException if a device fails, or has too little memory
      */
     public ResidentSum scatter(PauliSum sum) {
-        return new ResidentSum(
-                sum, devices, partitioning.rows(sum.qubits(), Integer.numberOfTrailingZeros(partitions())));
+        List<Team> teams = new ArrayList<>();
+        if (ranks != null) teams.add(new Team(ranks, true));
+        else for (Communicator each : Communicator.inProcess(devices.size())) teams.add(new Team(each, false));
+        return new ResidentSum(sum, teams, devices, partitioning);
     }
 
     /**

@@ -42,18 +42,20 @@ final class Planner {
     private final Direction direction;
     private final boolean absorbs;
     private final int first;
+    private final int interval;
     private final Tableau atFirst;
     private int next;
     private boolean started;
 
-    /** @param first how many gates are already applied */
-    Planner(Partition partition, Circuit circuit, Direction direction, int first, boolean absorbs) {
+    /** @param interval a plan ends at each multiple of so many gates */
+    Planner(Partition partition, Trip trip, boolean absorbs, int interval) {
+        this.interval = interval;
         this.partition = partition;
         this.frame = partition.frame();
-        this.circuit = circuit;
-        this.direction = direction;
+        this.circuit = trip.circuit();
+        this.direction = trip.direction();
         this.absorbs = absorbs;
-        this.first = first;
+        this.first = trip.progress().gatesApplied();
         atFirst = frame.tableau.copy();
         next = first;
     }
@@ -67,7 +69,8 @@ final class Planner {
         Window window = partition.store().newWindow();
         List<Task> tasks = new ArrayList<>();
         boolean backwards = direction == Direction.BACKWARDS;
-        for (int start = next; next < circuit.size() && next - start < MOST_GATES; next++) {
+        long end = Math.min(circuit.size(), (long) next + Math.min(MOST_GATES, interval - next % interval));
+        for (; next < end; next++) {
             Gate gate = circuit.gate(next, direction);
             if (absorbs && gate.isClifford()) {
                 gate.prependInverse(frame.tableau, backwards);

@@ -1,5 +1,8 @@
 package dev.gatun.pauli;
 
+import dev.gatun.pauli.algebra.Keys;
+import dev.gatun.pauli.store.Memory;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +13,9 @@ public final class PropagationOptions {
 
     // Set only on a new copy.
     private Truncation truncation = Truncation.none();
-    private long memoryLimit = Long.MAX_VALUE;
+    private long memoryLimit = Memory.USUAL_LIMIT;
+    private @Nullable Path checkpointFolder;
+    private int checkpointInterval = Integer.MAX_VALUE;
     private boolean timesPhases;
     private @Nullable Consumer<? super Progress> progress;
     private @Nullable Consumer<? super String> warnings;
@@ -18,7 +23,7 @@ public final class PropagationOptions {
 
     private PropagationOptions() {}
 
-    /** {@return options with no truncation, no limit of memory and no reports of progress} */
+    /** {@return options with no truncation, no checkpoints and no reports of progress} */
     public static PropagationOptions defaults() {
         return DEFAULTS;
     }
@@ -44,7 +49,9 @@ public final class PropagationOptions {
     }
 
     /**
-     * {@return these options with a limit on each partition's device memory} Needing more is running out of memory.
+     * {@return these options with a limit on each partition's device memory} Needing more is running out of memory. By default a GPU's partitions have
+     * no limit. Those on a machine's {@code cpu} or {@code jvm} share out four fifths of its memory, since Linux would kill the process sooner than
+     * refuse it more.
      *
      * @param bytes positive
      * @throws IllegalArgumentException if it is not
@@ -92,6 +99,23 @@ public final class PropagationOptions {
         return copy;
     }
 
+    /**
+     * {@return these options, with a checkpoint after every so many gates} Each replaces the one before it in the folder, once every partition's
+     * part of it is whole. {@link ResidentSum#restore} reads it.
+     *
+     * @param folder one that all ranks see; it is made if it does not exist
+     * @param interval at least 1
+     * @throws IllegalArgumentException if it is less
+     */
+    public PropagationOptions withCheckpoints(Path folder, int interval) {
+        if (interval < 1)
+            throw new IllegalArgumentException("Checkpoints must be at least 1 gate apart, not " + interval);
+        PropagationOptions copy = copy();
+        copy.checkpointFolder = Objects.requireNonNull(folder, "folder");
+        copy.checkpointInterval = interval;
+        return copy;
+    }
+
     PropagationOptions withProbe(PhaseClock.Probe before) {
         PropagationOptions copy = copy();
         copy.probe = before;
@@ -104,6 +128,22 @@ public final class PropagationOptions {
 
     long memoryLimit() {
         return memoryLimit;
+    }
+
+    @Nullable
+    Path checkpointFolder() {
+        return checkpointFolder;
+    }
+
+    int checkpointInterval() {
+        return checkpointInterval;
+    }
+
+    /** Of what all ranks must have alike. */
+    long fingerprint() {
+        return Keys.scramble(
+                truncation.toString().chars().asLongStream().toArray(),
+                checkpointFolder == null ? 0 : checkpointInterval);
     }
 
     boolean timesPhases() {
@@ -131,6 +171,8 @@ public final class PropagationOptions {
         copy.progress = progress;
         copy.warnings = warnings;
         copy.probe = probe;
+        copy.checkpointFolder = checkpointFolder;
+        copy.checkpointInterval = checkpointInterval;
         return copy;
     }
 }

@@ -1,14 +1,20 @@
 package dev.gatun.pauli;
 
 import dev.gatun.Device;
-import dev.gatun.DeviceOutOfMemoryException;
-import dev.gatun.collectives.Communicator;
 import dev.gatun.pauli.algebra.Keys;
 import dev.gatun.pauli.algebra.Terms;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,32 +31,38 @@ import org.jspecify.annotations.Nullable;
  * }
  * }
  *
+ * <p>Under MPI, all ranks make each call that reads or changes the terms, with the same arguments, and get the same result. Ranks whose arguments
+ * differ get an {@link IllegalArgumentException}.
+ *
  * <p>Once it or one of its devices is closed, calls throw {@link IllegalStateException}. While it is poisoned, all but {@link #scatter},
- * {@link #drainStatistics}, {@link #qubits} and {@link #close} throw {@link PoisonedSumException}.
+ * {@link #restore}, {@link #drainStatistics}, {@link #qubits} and {@link #close} throw {@link PoisonedSumException}.
  */
 public final class ResidentSum implements AutoCloseable {
-    /** A circuit that a call has not finished. */
-    private record Unfinished(Circuit circuit, Direction direction, Progress progress) {}
-
-    private record Poison(int rank, int gatesApplied, Throwable cause) {}
-
     private final ReentrantLock turn = new ReentrantLock();
     private final int qubits;
-    private final List<Device> devices;
-    private final List<Partition> partitions = new ArrayList<>();
+    private final Crew crew;
+
+    /** Those of this process. */
+    private final List<Partition> partitions = Collections.synchronizedList(new ArrayList<>());
+
     private long size;
-    private @Nullable Unfinished unfinished;
-    private @Nullable Poison poison;
+    private @Nullable Trip unfinished;
+    private @Nullable Failure poison;
     private boolean closed;
 
-    ResidentSum(PauliSum sum, List<Device> devices, long[][] rows) {
-        this.qubits = sum.qubits();
-        this.devices = devices;
+    /** Takes a team and a device for each partition of this process. */
+    ResidentSum(PauliSum sum, List<Team> teams, List<Device> devices, Partitioning partitioning) {
+        qubits = sum.qubits();
+        crew = new Crew(teams);
         try {
-            for (Communicator communicator : Communicator.inProcess(devices.size())) {
-                int rank = communicator.rank();
-                partitions.add(new Partition(new Team(communicator), devices.get(rank), qubits, rows, rank == 0));
-            }
+            crew.result(k -> {
+                Team team = teams.get(k);
+                team.requireSame("numbers of qubits", () -> qubits);
+                return partitions.add(new Partition(
+                        team, devices.get(k), qubits, partitioning.agreedRows(team, sum, devices.get(k))));
+            });
+            partitions.sort(
+                    Comparator.comparingInt(partition -> partition.team().rank()));
             scatter(sum);
         } catch (RuntimeException | Error e) {
             close();
@@ -68,6 +80,11 @@ public final class ResidentSum implements AutoCloseable {
         return whole(() -> size);
     }
 
+    /** {@return how many gates it has been through since it was scattered} */
+    public long gates() {
+        return whole(() -> partitions.getFirst().frame().gates);
+    }
+
     /**
      * Replaces the terms, and so ends any poisoning. If this fails, the sum is poisoned.
      *
@@ -78,18 +95,7 @@ public final class ResidentSum implements AutoCloseable {
     public void scatter(PauliSum sum) {
         Terms terms = sum.terms(qubits);
         open(() -> {
-            unfinished = null;
-            List<Crew.Ending<Boolean>> endings = Crew.run(partitions, k -> {
-                partitions.get(k).load(terms);
-                return true;
-            });
-            poison = null;
-            for (int rank = 0; rank < endings.size(); rank++) {
-                if (endings.get(rank).thrown() instanceof Throwable thrown) {
-                    poison = new Poison(rank, 0, thrown);
-                    throw Crew.unchecked(thrown);
-                }
-            }
+            replace(k -> partitions.get(k).scatter(terms));
             size = terms.size();
             return true;
         });
@@ -122,8 +128,7 @@ public final class ResidentSum implements AutoCloseable {
     public Progress propagate(Circuit circuit, Direction direction, PropagationOptions options) {
         requireFits(circuit, qubits);
         Objects.requireNonNull(direction, "direction");
-        return whole(() ->
-                run(new Unfinished(circuit, direction, new Progress(0, circuit.size(), size, 0, 0)), options));
+        return whole(() -> run(new Trip(circuit, direction, new Progress(0, circuit.size(), size, 0, 0)), options));
     }
 
     /**
@@ -142,6 +147,29 @@ public final class ResidentSum implements AutoCloseable {
     }
 
     /**
+     * Replaces the terms by those of the {@linkplain PropagationOptions#withCheckpoints checkpoint} in a folder, which any number of partitions
+     * may have written. {@link #resume} then goes on from its gate. It must be of a sum that was scattered with the same terms as this one. If
+     * its terms cannot be read, this sum is poisoned.
+     *
+     * @param folder the folder, which all ranks must see
+     * @param circuit the circuit of the call that wrote it
+     * @param direction that call's direction
+     * @param policy that call's truncation
+     * @return how far that call had come; or nothing if there is no checkpoint, and this sum is as it was
+     * @throws IOException if a file cannot be read
+     * @throws PauliFormatException if the checkpoint is damaged, or from a later release
+     * @throws IllegalArgumentException if it is of another run
+     */
+    public Optional<Progress> restore(Path folder, Circuit circuit, Direction direction, Truncation policy)
+            throws IOException {
+        try {
+            return open(() -> restore(folder, new Trip(circuit, direction, new Progress(0, 0, 0, 0, 0)), policy));
+        } catch (UncheckedIOException e) {
+            throw Objects.requireNonNull(e.getCause());
+        }
+    }
+
+    /**
      * {@return this observable's expectation value}
      *
      * @param state a state of as many qubits
@@ -149,7 +177,7 @@ public final class ResidentSum implements AutoCloseable {
      */
     public double expectation(State state) {
         state.requireQubits(qubits);
-        return whole(() -> Crew.result(partitions, partition -> partition.expectation(state)));
+        return whole(() -> crew.result(k -> partitions.get(k).expectation(state)));
     }
 
     /**
@@ -164,30 +192,29 @@ public final class ResidentSum implements AutoCloseable {
         return whole(() -> {
             framed.map(partitions.getFirst().frame().tableau);
             framed.canonicalise();
-            return Crew.result(partitions, partition -> partition.overlap(framed));
+            return crew.result(k -> partitions.get(k).overlap(framed));
         });
     }
 
     /** {@return the root of the sum of the squared coefficients} */
     public double norm() {
-        return whole(() -> Crew.result(partitions, Partition::norm));
+        return whole(() -> crew.result(k -> partitions.get(k).norm()));
     }
 
     /**
-     * {@return a copy of the terms in the Java heap} It needs no device memory.
+     * {@return a copy of the terms in the Java heap} It needs no device memory. Under MPI every rank gets all terms.
      *
      * @throws IllegalStateException if their strings have more than 2<sup>31</sup> words of 64 bits together
      */
     public PauliSum gather() {
         return whole(() -> {
-            Terms terms = new Terms(Keys.length(qubits), size);
-            for (Partition partition : partitions) partition.store().copyTo(terms);
+            Terms terms = stored();
             terms.map(partitions.getFirst().frame().tableau.inverse());
             return new PauliSum(qubits, terms);
         });
     }
 
-    /** {@return each partition's statistics, in order of rank} Counting then starts again from nothing. */
+    /** {@return the statistics of each partition of this process, in order of rank} Counting then starts again from nothing. */
     public List<PartitionStatistics> drainStatistics() {
         return open(() -> partitions.stream().map(Partition::drainStatistics).toList());
     }
@@ -212,26 +239,65 @@ public final class ResidentSum implements AutoCloseable {
         }
     }
 
-    private Progress run(Unfinished job, PropagationOptions options) {
-        List<GateLoop> loops = new ArrayList<>();
-        for (Partition partition : partitions) {
-            loops.add(new GateLoop(partition, job.circuit(), job.direction(), options, job.progress()));
+    /** The terms as they are stored, without the absorbed Cliffords. */
+    Terms stored() {
+        Terms terms = new Terms(Keys.length(qubits), size);
+        if (partitions.getFirst().team().isApart())
+            crew.result(k -> partitions.get(k).gatherAll(terms));
+        else partitions.forEach(partition -> partition.store().copyTo(terms));
+        return terms;
+    }
+
+    private Optional<Progress> restore(Path folder, Trip trip, Truncation policy) {
+        Checkpoint[] found = new Checkpoint[partitions.size()];
+        if (!crew.result(k -> (found[k] = Checkpoint.find(folder, partitions.get(k), trip, policy)) != null))
+            return Optional.empty();
+        replace(k -> found[k].loadInto(folder, partitions.get(k)));
+        size = found[0].progress().terms();
+        unfinished = trip.after(found[0].progress());
+        return Optional.of(found[0].progress());
+    }
+
+    private void replace(IntFunction<Boolean> loading) {
+        unfinished = null;
+        try {
+            crew.run(loading, _ -> 0);
+            poison = null;
+        } catch (Failure failure) {
+            poison = failure;
+            throw failure.unwrapped();
         }
-        List<Crew.Ending<Boolean>> endings = Crew.run(partitions, k -> {
-            loops.get(k).run();
+    }
+
+    private Progress run(Trip trip, PropagationOptions options) {
+        crew.result(k -> {
+            Team team = partitions.get(k).team();
+            team.requireSame(
+                    "circuits",
+                    () -> Keys.random(trip.fingerprint(), trip.progress().gatesApplied()));
+            team.requireSame("truncations or intervals of checkpoints", options::fingerprint);
             return true;
         });
-        for (int rank = 0; rank < endings.size(); rank++) {
-            if (endings.get(rank).isAtFault() && endings.get(rank).thrown() instanceof Throwable thrown) {
-                GateLoop loop = loops.get(rank);
-                throw stopped(job, rank, loop.progress(), thrown, partitions.size() == 1 && loop.isWhole());
-            }
+        List<GateLoop> loops = new ArrayList<>();
+        for (Partition partition : partitions) loops.add(new GateLoop(partition, trip, options));
+        GateLoop own = loops.getFirst();
+        try {
+            crew.run(k -> loops.get(k).run(), k -> loops.get(k).progress().gatesApplied());
+        } catch (Failure failure) {
+            throw stopped(
+                    trip.after(own.progress()),
+                    failure,
+                    partitions.getFirst().team().size() == 1 && own.isWhole());
         }
-        Progress progress = loops.getFirst().progress();
-        Throwable stop = loops.getFirst().stop();
-        boolean finished = progress.gatesApplied() == progress.gates();
-        if (stop != null && !(finished && stop instanceof InterruptedException))
-            throw stopped(job, 0, progress, stop, true);
+        Progress progress = own.progress();
+        Throwable stop = own.stop();
+        if (progress.gatesApplied() < progress.gates() || !(stop == null || stop instanceof InterruptedException)) {
+            Throwable reason = stop != null ? stop : new CancellationException("Another rank stopped the run");
+            throw stopped(
+                    trip.after(progress),
+                    new Failure(partitions.getFirst().team().rank(), progress.gatesApplied(), reason, true),
+                    true);
+        }
         unfinished = null;
         size = progress.terms();
         if (size == 0 && progress.droppedNorm() > 0) {
@@ -240,25 +306,22 @@ public final class ResidentSum implements AutoCloseable {
         return progress;
     }
 
-    private PropagationException stopped(
-            Unfinished job, int rank, Progress progress, Throwable cause, boolean resumable) {
-        size = progress.terms();
-        unfinished = new Unfinished(job.circuit(), job.direction(), progress);
-        if (!resumable) poison = new Poison(rank, progress.gatesApplied(), cause);
-        String where = (devices.size() > 1 ? "Partition " + rank : "The propagation") + " on "
-                + devices.get(rank).name();
-        String when = " after gate " + progress.gatesApplied() + " of " + progress.gates() + ", with "
-                + progress.terms() + " terms: ";
-        return cause instanceof DeviceOutOfMemoryException
-                ? new PropagationOutOfMemoryException(
-                        where + " ran out of memory" + when + cause.getMessage(), cause, rank, progress, resumable)
-                : new PropagationException(where + " stopped" + when + cause, cause, rank, progress, resumable);
+    private PropagationException stopped(Trip trip, Failure failure, boolean resumable) {
+        size = trip.progress().terms();
+        unfinished = trip;
+        if (!resumable) poison = failure;
+        Partition first = partitions.getFirst();
+        String who = first.team().isApart()
+                ? "Rank " + failure.rank()
+                : (partitions.size() > 1 ? "Partition " + failure.rank() : "The propagation") + " on "
+                        + partitions.get(failure.rank()).device().name();
+        return PropagationException.of(who, failure, trip.progress(), resumable);
     }
 
     /** Runs a call that needs the terms. */
     private <T> T whole(Supplier<T> call) {
         return open(() -> {
-            if (poison != null) throw new PoisonedSumException(poison.rank(), poison.gatesApplied(), poison.cause());
+            if (poison != null) throw new PoisonedSumException(poison.rank(), poison.gates(), poison.reason());
             return call.get();
         });
     }

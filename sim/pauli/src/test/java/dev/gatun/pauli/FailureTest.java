@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.gatun.Device;
 import dev.gatun.DeviceException;
 import dev.gatun.DeviceOutOfMemoryException;
+import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -29,6 +31,9 @@ class FailureTest {
             new RandomCircuit(5, 7, 127).add(90, true).build();
     private static final PauliSum START = start();
     private static final Set<Phase> REMOTE = EnumSet.of(Phase.PACK, Phase.EXCHANGE);
+
+    @TempDir
+    Path folder;
 
     static Stream<Object[]> settings() {
         return Devices.usual().stream()
@@ -43,7 +48,7 @@ class FailureTest {
     void onePartitionHoldsTheLastCompleteGateAndResumes(String device, Truncation policy) {
         Placement placement = Placement.on(Devices.get(device));
         try (ResidentSum sum = placement.scatter(START)) {
-            Progress expected = sum.propagate(CIRCUIT, Direction.BACKWARDS, policy);
+            Progress expected = sum.propagate(CIRCUIT, Direction.BACKWARDS, saving(policy));
             PauliSum result = sum.gather();
             PartitionStatistics clean = sum.drainStatistics().getFirst();
             for (Phase phase : EnumSet.complementOf(EnumSet.copyOf(REMOTE))) {
@@ -71,7 +76,7 @@ class FailureTest {
     @MethodSource("settings")
     void severalPartitionsArePoisonedUntilTheyAreScatteredAgain(String device, Truncation policy) {
         try (ResidentSum sum = Devices.placement(Devices.get(device), 4).scatter(START)) {
-            sum.propagate(CIRCUIT, Direction.BACKWARDS, policy);
+            sum.propagate(CIRCUIT, Direction.BACKWARDS, saving(policy));
             PauliSum result = sum.gather();
             for (PartitionStatistics clean : sum.drainStatistics()) {
                 for (Phase phase : Phase.values()) {
@@ -194,10 +199,13 @@ class FailureTest {
         assertEquals(expected.size(), progress.terms());
     }
 
-    private static PropagationOptions failing(
-            Truncation policy, int victim, Phase when, long nth, RuntimeException fault) {
+    private PropagationOptions saving(Truncation policy) {
+        return PropagationOptions.of(policy).withCheckpoints(folder, 50);
+    }
+
+    private PropagationOptions failing(Truncation policy, int victim, Phase when, long nth, RuntimeException fault) {
         AtomicLong seen = new AtomicLong();
-        return PropagationOptions.of(policy).withProbe((rank, phase) -> {
+        return saving(policy).withProbe((rank, phase) -> {
             if (rank == victim && phase == when && seen.incrementAndGet() == nth) throw fault;
         });
     }

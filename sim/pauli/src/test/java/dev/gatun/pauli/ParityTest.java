@@ -28,8 +28,10 @@ class ParityTest {
             int rows = device.equals("cuda:0") ? 5 : device.equals("cpu") ? 3 : 1;
             return IntStream.range(0, Math.min(rows, most))
                     .boxed()
-                    .flatMap(row -> Stream.of(1, 2, 4).limit(Devices.usual().contains(device) ? 3 : 1).map(partitions ->
-                            new Object[] {device, ROWS.get(row).log2(), partitions}));
+                    .flatMap(row -> Stream.of(1, 2, 4)
+                            .limit(Devices.usual().contains(device) ? 3 : 1)
+                            .map(partitions ->
+                                    new Object[] {device, ROWS.get(row).log2(), partitions}));
         });
     }
 
@@ -90,10 +92,10 @@ class ParityTest {
     }
 
     @Test
-    void aCutLeavesFewGatesRemoteAndEveryPartitionSomeTerms() {
+    void fittedRowsLeaveFewGatesRemoteAndBalanceTheTerms() {
         Circuit circuit = Ising.circuit(20, Ising.KICK);
         Placement placement =
-                Devices.placement(Devices.one(), 4).withPartitioning(Partitioning.cutAround(circuit, Ising.Z62));
+                Devices.placement(Devices.one(), 4).withPartitioning(Partitioning.fitted(circuit, Direction.BACKWARDS));
         try (ResidentSum sum = placement.scatter(Ising.Z62)) {
             assertEquals(
                     8046,
@@ -101,9 +103,9 @@ class ParityTest {
                             .terms());
             for (PartitionStatistics partition : sum.drainStatistics()) {
                 assertTrue(
-                        partition.remoteGates() > 0 && 5 * partition.remoteGates() < partition.localGates(),
+                        partition.remoteGates() > 0 && 3 * partition.remoteGates() < partition.localGates(),
                         partition::toString);
-                assertTrue(partition.terms() > 8046 / 10, partition::toString);
+                assertTrue(partition.terms() < 0.35 * 8046, partition::toString);
             }
         }
     }

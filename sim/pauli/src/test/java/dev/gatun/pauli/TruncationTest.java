@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -198,7 +199,7 @@ class TruncationTest {
         return Arrays.stream(vector).filter(value -> value != 0).count();
     }
 
-    private static double[] keep(double[] sum, java.util.function.IntPredicate kept) {
+    private static double[] keep(double[] sum, IntPredicate kept) {
         return IntStream.range(0, sum.length)
                 .mapToDouble(k -> kept.test(k) ? sum[k] : 0)
                 .toArray();

@@ -71,6 +71,17 @@ public final class Channel implements Gate {
         return new Channel(transfer.transposed(), qubits);
     }
 
+    @Override
+    public long fingerprint(long start) {
+        long hash = start;
+        for (int qubit : qubits) hash = Keys.random(hash, ~qubit);
+        for (int k = 0; k < transfer.size(); k++) {
+            hash = Gate.mix(
+                    Keys.random(hash, 16L * transfer.from(k, true) + transfer.to(k, true)), transfer.element(k));
+        }
+        return hash;
+    }
+
     private int[] factors(int local) {
         int[] factors = new int[qubits.length];
         for (int k = 0; k < factors.length; k++) factors[k] = Keys.factor(qubits[k], (local >> (2 * k)) & 3);

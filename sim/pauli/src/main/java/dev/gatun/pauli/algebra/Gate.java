@@ -16,4 +16,12 @@ public sealed interface Gate permits Rotation, Channel {
 
     /** For a unitary. */
     Gate inverse();
+
+    /** Mixes what it does into a hash. Checkpoints keep that, so it must not change. */
+    long fingerprint(long hash);
+
+    /** The last bits of a number are left out, since they depend on how it was computed. */
+    static long mix(long hash, double number) {
+        return Keys.random(hash, Math.round(number * 0x1p40));
+    }
 }

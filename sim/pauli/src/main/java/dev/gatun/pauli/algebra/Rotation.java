@@ -72,4 +72,11 @@ public final class Rotation implements Gate {
     public Gate inverse() {
         return new Rotation(generator, cos, -sin);
     }
+
+    @Override
+    public long fingerprint(long start) {
+        long hash = start;
+        for (int factor : generator) hash = Keys.random(hash, factor);
+        return Gate.mix(Gate.mix(hash, cos), sin);
+    }
 }

@@ -96,6 +96,13 @@ public final class Terms {
         size = kept;
     }
 
+    /** Of the terms in their order. Checkpoints keep it. */
+    public long fingerprint() {
+        long hash = size;
+        for (int k = 0; k < size; k++) hash = Keys.scramble(key(k), hash ^ Double.doubleToRawLongBits(values[k]));
+        return hash;
+    }
+
     /** The order of keys: word by word, unsigned. */
     public int compare(int index, Terms other, int otherIndex) {
         for (int w = 0; w < length; w++) {

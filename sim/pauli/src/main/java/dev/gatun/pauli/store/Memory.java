@@ -13,17 +13,25 @@ import java.util.function.Supplier;
 
 /** A partition's device arrays, with their total held to a limit. */
 public final class Memory {
+    /** No limit on a GPU, and a share of the machine's memory on the host. */
+    public static final long USUAL_LIMIT = 0;
+
+    private static final double HOST_SHARE = 0.8;
+
     /** Outgrown arrays fit nothing later, so past this size they do not wait in the device's cache. */
     private static final long TRIMMED_BYTES = 16 << 20;
 
     private final Device device;
     private final Set<DeviceArray<?>> arrays = new HashSet<>();
     private final Set<DeviceArray<?>> lasting = new HashSet<>();
-    private long limit = Long.MAX_VALUE;
+    private final int sharers;
+    private long limit = USUAL_LIMIT;
     private long used;
     private long peak;
 
-    Memory(Device device) {
+    /** @param sharers the partitions on this machine */
+    Memory(Device device, int sharers) {
+        this.sharers = sharers;
         this.device = device;
     }
 
@@ -103,13 +111,15 @@ public final class Memory {
 
     private <D extends DeviceArray<?>> D allocate(Class<D> type, long length, int elementBytes) {
         long bytes = length * elementBytes;
-        if (bytes > limit - used) {
-            throw new DeviceOutOfMemoryException(
-                    "A partition on " + device.name() + " has " + used + " bytes and needs " + bytes
-                            + " more, past its limit of " + limit,
-                    bytes,
-                    used,
-                    limit);
+        long allowed = limit;
+        if (limit == USUAL_LIMIT) {
+            // Finding the machine's size takes longer than a small run does.
+            boolean matters = !device.isGpu() && used + bytes > TRIMMED_BYTES;
+            allowed =
+                    matters ? (long) (HOST_SHARE * (double) device.memoryUsage().capacity() / sharers) : Long.MAX_VALUE;
+        }
+        if (bytes > allowed - used) {
+            throw new DeviceOutOfMemoryException("A partition's share of " + device.name(), bytes, used, allowed);
         }
         D array = device.scratch(type, length);
         arrays.add(array);

@@ -9,6 +9,7 @@ import dev.gatun.pauli.algebra.Terms;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +30,13 @@ public final class Store implements AutoCloseable {
     private @Nullable Marks marks;
     private long size;
 
-    /** @param length of a key */
-    public Store(Device device, int length) {
+    /**
+     * @param length of a key
+     * @param sharers the partitions on this machine
+     */
+    public Store(Device device, int length, int sharers) {
         this.length = Constant.of(length);
-        memory = new Memory(device);
+        memory = new Memory(device, sharers);
         hash = LinearMap.random(length, HASH_SEED);
         try {
             hashTables = memory.ints(hash.tables().length);
@@ -79,10 +83,19 @@ public final class Store implements AutoCloseable {
         size += outcome.terms();
     }
 
-    /** Replaces the terms by others, which have different keys and no zeros. */
-    public void load(Terms source) {
-        replace(Layout.holding(source.size(), 0), target -> upload(source, target));
-        size = source.size();
+    /** Replaces the terms by those that a source gives in pieces, with different keys and no zeros. It is asked again if they did not fit. */
+    public void load(long expected, Consumer<Consumer<Terms>> source) {
+        long[] count = {0};
+        replace(Layout.holding(expected, 0), target -> {
+            int[] lacked = {0};
+            count[0] = 0;
+            source.accept(piece -> {
+                count[0] += piece.size();
+                lacked[0] = Math.max(lacked[0], upload(piece, target));
+            });
+            return lacked[0];
+        });
+        size = count[0];
     }
 
     /** Makes room for a gate that lacked it. What a gate with several entries lacks is an overestimate. */
@@ -104,22 +117,32 @@ public final class Store implements AutoCloseable {
         move(Layout.holding(count, 0));
     }
 
-    /** Adds the terms to a list. It needs no device memory. */
+    /** Adds the terms to a list. */
     public void copyTo(Terms target) {
-        int[] extents = terms.extents().toArray();
-        int buckets = Math.min(PIECE, extents.length);
-        double[] values = new double[buckets * terms.capacity()];
+        for (int piece = 0; piece < pieces(); piece++) target.addAll(piece(piece));
+    }
+
+    public int pieces() {
+        return Math.ceilDiv(terms.count(), PIECE);
+    }
+
+    /** Some of the terms. It needs no device memory. */
+    public Terms piece(int number) {
+        int[] extents = new int[Math.min(PIECE, terms.count())];
+        double[] values = new double[extents.length * terms.capacity()];
         long[] keys = new long[values.length * length.get()];
-        for (int first = 0; first < extents.length; first += buckets) {
-            terms.values().copyTo(terms.start(first), values, 0, values.length);
-            terms.keys().copyTo(terms.start(first) * length.get(), keys, 0, keys.length);
-            for (int bucket = 0; bucket < buckets; bucket++) {
-                int start = bucket * terms.capacity();
-                for (int k = start; k < start + extents[first + bucket]; k++) {
-                    if (values[k] != 0) target.add(keys, k * length.get(), values[k]);
-                }
+        int first = number * PIECE;
+        terms.extents().copyTo(first, extents, 0, extents.length);
+        terms.values().copyTo(terms.start(first), values, 0, values.length);
+        terms.keys().copyTo(terms.start(first) * length.get(), keys, 0, keys.length);
+        Terms piece = new Terms(length.get(), values.length);
+        for (int bucket = 0; bucket < extents.length; bucket++) {
+            int start = bucket * terms.capacity();
+            for (int k = start; k < start + extents[bucket]; k++) {
+                if (values[k] != 0) piece.add(keys, k * length.get(), values[k]);
             }
         }
+        return piece;
     }
 
     /** Sums the readings, or their squares, after scaling them by 2^-exponent. */

@@ -38,7 +38,7 @@ public record Source(String name, String text) {
         }
     }
 
-    /** Reads UTF-8, UTF-16 or UTF-32, with or without a mark. Bytes of any other encoding matter only outside comments. */
+    /** Reads UTF-8, or UTF-16 with a byte order mark. Bytes of any other encoding matter only outside comments. */
     public static Source read(Path file) throws IOException {
         if (Files.isDirectory(file)) throw new FileSystemException(file.toString(), null, "it is a folder");
         if (Files.size(file) > MOST_BYTES) throw tooLarge(file);
@@ -113,12 +113,8 @@ public record Source(String name, String text) {
         return new Refusal(file + ": a text file has at most 256 MiB", 0, 0);
     }
 
-    /** Without a mark, the zeros around an ASCII start give the encoding away. */
     private static Charset charset(byte[] bytes) {
-        int start = bytes.length < 4 ? -1 : ByteBuffer.wrap(bytes).getInt();
-        if (start >>> 16 == 0) return StandardCharsets.UTF_32BE;
-        if ((start & 0xFFFF) == 0) return StandardCharsets.UTF_32LE;
-        if (start >>> 16 == 0xFEFF || start >>> 24 == 0) return StandardCharsets.UTF_16BE;
-        return start >>> 16 == 0xFFFE || (start & 0xFF0000) == 0 ? StandardCharsets.UTF_16LE : StandardCharsets.UTF_8;
+        int mark = bytes.length < 2 ? 0 : ByteBuffer.wrap(bytes).getChar();
+        return mark == 0xFEFF || mark == 0xFFFE ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
     }
 }

@@ -191,10 +191,12 @@ final class PauliCommand implements Callable<Integer> {
 
     private Truncation policy(double threshold) {
         Truncation policy = Truncation.cutoff(threshold);
-        if (maxWeight instanceof Integer weight) {
+        Integer weight = maxWeight;
+        if (weight != null) {
             policy = policy.and(BadInputException.from("--max-weight", () -> Truncation.maxWeight(weight)));
         }
-        if (maxTerms instanceof Long count) {
+        Long count = maxTerms;
+        if (count != null) {
             policy = policy.and(BadInputException.from("--max-terms", () -> Truncation.top(count)));
         }
         return policy;

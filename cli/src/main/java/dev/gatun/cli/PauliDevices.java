@@ -63,9 +63,9 @@ final class PauliDevices implements AutoCloseable {
         if (count < names.size())
             throw new BadInputException(count + " partitions cannot use " + names.size() + " devices");
         DeviceOptions usual = ranks == null ? DeviceOptions.defaults() : ranks.deviceOptions();
-        DeviceOptions options = lanes instanceof Integer threads
-                ? BadInputException.from("--lanes", () -> usual.withLanes(threads))
-                : usual;
+        Integer threads = lanes;
+        DeviceOptions options =
+                threads != null ? BadInputException.from("--lanes", () -> usual.withLanes(threads)) : usual;
         try {
             if (ranks != null) {
                 String name = names.isEmpty()

@@ -50,7 +50,8 @@ public final class Communicator implements AutoCloseable {
         }
         List<Communicator> group = new ArrayList<>();
         for (Transport transport : Mailboxes.connect(ranks)) {
-            group.add(new Communicator(group.size(), ranks, transport, new Node(group.size(), ranks, ranks)));
+            int rank = group.size();
+            group.add(new Communicator(rank, ranks, transport, new Node(rank, ranks, ranks)));
         }
         return List.copyOf(group);
     }

@@ -14,10 +14,10 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A propagation at one gate, in a folder that all ranks see. docs/formats.md has the layout.
@@ -69,15 +69,15 @@ record Checkpoint(
         }
     }
 
-    /** Returns null if there is none, and throws if it is of another run. All ranks call this. */
-    static @Nullable Checkpoint find(Path folder, Partition partition, Trip trip, Truncation policy) {
+    /** Throws if it is of another run. All ranks call this. */
+    static Optional<Checkpoint> find(Path folder, Partition partition, Trip trip, Truncation policy) {
         try {
             Checkpoint found = Files.notExists(folder.resolve(MANIFEST)) ? null : read(folder);
             partition
                     .team()
                     .requireSame("views of the checkpoint's folder", () -> found == null ? 0 : found.generation);
             if (found != null) found.requireOf(folder, partition, trip, policy);
-            return found;
+            return Optional.ofNullable(found);
         } catch (IOException e) {
             throw new UncheckedIOException(folder + " cannot be read: " + e, e);
         }
@@ -126,7 +126,7 @@ record Checkpoint(
         for (int part = rank % step; part < counts.length; part += step) expected += counts[part];
         partition.load(
                 Partitioning.continued(rows, partition.rows(), qubits),
-                frame,
+                frame.copy(),
                 expected / (partition.team().size() / step),
                 sink -> {
                     for (int part = rank % step; part < counts.length; part += step) readPart(folder, part, sink);

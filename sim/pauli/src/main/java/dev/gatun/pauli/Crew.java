@@ -39,9 +39,8 @@ final class Crew {
         Ending<T> first = attempt(work, gates, 0);
         Failure failure = first.failure();
         for (CompletableFuture<Ending<T>> other : others) {
-            if (other.join().failure() instanceof Failure next
-                    && next.isOriginal()
-                    && (failure == null || !failure.isOriginal())) {
+            Failure next = other.join().failure();
+            if (next != null && next.isOriginal() && (failure == null || !failure.isOriginal())) {
                 failure = next;
             }
         }

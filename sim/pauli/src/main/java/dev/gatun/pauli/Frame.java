@@ -41,6 +41,15 @@ final class Frame {
         return frame;
     }
 
+    Frame copy() {
+        Frame copy = new Frame(reach.length, origin);
+        copy.tableau = tableau.copy();
+        copy.extend(reach);
+        copy.floor = floor;
+        copy.gates = gates;
+        return copy;
+    }
+
     /** Whether any stored key may anticommute with this one. */
     boolean reaches(long[] key) {
         for (int w = 0; w < reach.length; w++) {

@@ -92,7 +92,8 @@ final class GateLoop {
             boolean stops = ledger.agree(stop != null);
             if (!stops) tellCaller();
             if (stops || planner.isDone()) break;
-            if (options.checkpointFolder() instanceof Path folder && plan.end() % options.checkpointInterval() == 0) {
+            Path folder = options.checkpointFolder();
+            if (folder != null && plan.end() % options.checkpointInterval() == 0) {
                 clock.enter(Phase.CHECKPOINT);
                 if (fingerprint == 0) fingerprint = trip.fingerprint();
                 frame.gates = gatesBefore + plan.end();
@@ -115,7 +116,7 @@ final class GateLoop {
             return ExactSum.exponentAbove(plain.cutoff());
         }
         return ExactSum.exponentAbove(2
-                * Total.of(team, store, new Meter.Magnitude(store.program(Rule.ALL, null)))
+                * Total.of(team, store, new Meter.Magnitude(store.program(Rule.all(), null)))
                         .sum());
     }
 

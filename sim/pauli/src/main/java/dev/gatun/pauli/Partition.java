@@ -145,7 +145,7 @@ final class Partition {
     double norm() {
         team.requireSame("norms", () -> 0);
         return store.memory()
-                .briefly(() -> Total.of(team, store, new Meter.Magnitude(store.program(Rule.ALL, null)))
+                .briefly(() -> Total.of(team, store, new Meter.Magnitude(store.program(Rule.all(), null)))
                         .rootOfSquares());
     }
 

@@ -1,14 +1,16 @@
 package dev.gatun.pauli;
 
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.StringJoiner;
 
 /** What one partition has done since its statistics were last drained, and what it holds. */
 public final class PartitionStatistics {
     // Written only before this is handed out.
-    final long[] counts = new long[Phase.values().length];
-    final long[] nanos = new long[counts.length];
+    final Map<Phase, Long> counts = new EnumMap<>(Phase.class);
+    final Map<Phase, Long> nanos = new EnumMap<>(Phase.class);
     int rank;
     String device = "";
     long terms;
@@ -78,7 +80,7 @@ public final class PartitionStatistics {
      * @param phase the phase
      */
     public long count(Phase phase) {
-        return counts[phase.ordinal()];
+        return counts.getOrDefault(phase, 0L);
     }
 
     /**
@@ -87,7 +89,7 @@ public final class PartitionStatistics {
      * @param phase the phase
      */
     public Duration time(Phase phase) {
-        return Duration.ofNanos(nanos[phase.ordinal()]);
+        return Duration.ofNanos(nanos.getOrDefault(phase, 0L));
     }
 
     /** {@return two lines for people to read} */
@@ -96,7 +98,10 @@ public final class PartitionStatistics {
         StringJoiner phases = new StringJoiner(", ");
         for (Phase phase : Phase.values()) {
             phases.add(String.format(
-                    Locale.ROOT, "%s %.3f", phase.name().toLowerCase(Locale.ROOT), nanos[phase.ordinal()] / 1e9));
+                    Locale.ROOT,
+                    "%s %.3f",
+                    phase.name().toLowerCase(Locale.ROOT),
+                    time(phase).toNanos() / 1e9));
         }
         return String.format(
                 Locale.ROOT,

@@ -27,14 +27,14 @@ final class PhaseClock {
         if (options.timesPhases()) launches.await();
         stop();
         phase = next;
-        statistics.counts[next.ordinal()]++;
+        statistics.counts.put(next, statistics.count(next) + 1);
         Probe probe = options.probe();
         if (probe != null) probe.before(rank, next);
     }
 
     void stop() {
         long now = System.nanoTime();
-        statistics.nanos[phase.ordinal()] += now - since;
+        statistics.nanos.put(phase, statistics.nanos.getOrDefault(phase, 0L) + now - since);
         since = now;
     }
 }

@@ -249,13 +249,13 @@ public final class ResidentSum implements AutoCloseable {
     }
 
     private Optional<Progress> restore(Path folder, Trip trip, Truncation policy) {
-        Checkpoint[] found = new Checkpoint[partitions.size()];
-        if (!crew.result(k -> (found[k] = Checkpoint.find(folder, partitions.get(k), trip, policy)) != null))
-            return Optional.empty();
-        replace(k -> found[k].loadInto(folder, partitions.get(k)));
-        size = found[0].progress().terms();
-        unfinished = trip.after(found[0].progress());
-        return Optional.of(found[0].progress());
+        Optional<Checkpoint> found = crew.result(k -> Checkpoint.find(folder, partitions.get(k), trip, policy));
+        found.ifPresent(checkpoint -> {
+            replace(k -> checkpoint.loadInto(folder, partitions.get(k)));
+            size = checkpoint.progress().terms();
+            unfinished = trip.after(checkpoint.progress());
+        });
+        return found.map(Checkpoint::progress);
     }
 
     private void replace(IntFunction<Boolean> loading) {

@@ -143,7 +143,8 @@ final class TaskRunner {
     private void runAlone(Planner.Task task, boolean opening) {
         List<Outcome> outcomes = new ArrayList<>();
         try {
-            if (task.step() instanceof Window.Step step) {
+            Window.Step step = task.step();
+            if (step != null) {
                 outcomes.add(task.remote() == 0 ? applyLocally(step) : exchange.apply(task, step));
             }
             if (looksAtAll || opening) {
@@ -178,7 +179,7 @@ final class TaskRunner {
     private boolean sweep(Planner.Task task, long terms, boolean opening, List<Outcome> outcomes) {
         Verdict verdict =
                 new Verdict(team, store, trueFrame, gatesBefore + task.gate(), Team.sums(team.agree(terms))[0]);
-        Rule rule = verdict.of(policy.node(), Rule.ALL);
+        Rule rule = verdict.of(policy.node(), Rule.all());
         // After the first gate, the leading rule alone has nothing left to drop.
         boolean drops = !rule.keepsAll() && (opening || !rule.equals(policy.leadingRule()));
         return drops && outcomes.add(stepper.sweep(store.program(rule, trueFrame), verdict.magnitude()));

@@ -1,6 +1,7 @@
 package dev.gatun.pauli;
 
 import dev.gatun.pauli.store.Rule;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -160,19 +161,18 @@ public final class Truncation {
 
     private static @Nullable Rule asRule(Node node) {
         if (node instanceof Local local) return local.rule;
-        if (node instanceof And and && asRule(and.first) instanceof Rule a && asRule(and.second) instanceof Rule b) {
-            return a.and(b);
-        }
-        if (node instanceof Or or && asRule(or.first) instanceof Rule a && asRule(or.second) instanceof Rule b) {
-            return a.or(b);
-        }
-        return null;
+        if (node instanceof And and) return both(asRule(and.first), asRule(and.second), true);
+        return node instanceof Or or ? both(asRule(or.first), asRule(or.second), false) : null;
+    }
+
+    private static @Nullable Rule both(@Nullable Rule first, @Nullable Rule second, boolean and) {
+        return first == null || second == null ? null : and ? first.and(second) : first.or(second);
     }
 
     private static Rule leadingRule(Node node) {
-        if (asRule(node) instanceof Rule whole) return whole;
-        if (!(node instanceof And and)) return Rule.ALL;
-        return asRule(and.first) instanceof Rule first ? first.and(leadingRule(and.second)) : leadingRule(and.first);
+        if (!(node instanceof And and)) return Objects.requireNonNullElse(asRule(node), Rule.all());
+        Rule first = asRule(and.first);
+        return first != null ? first.and(leadingRule(and.second)) : leadingRule(and.first);
     }
 
     private Truncation joined(Node both, String word, Truncation other) {

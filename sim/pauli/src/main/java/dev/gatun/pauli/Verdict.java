@@ -58,12 +58,12 @@ final class Verdict {
 
     /** If there are more terms than the limit, finds the rank of the last of so many, a digit at a time. */
     private Rule largest(long limit, long count, boolean exact, Rule among, long salt) {
-        if (terms <= limit) return Rule.ALL;
+        if (terms <= limit) return Rule.all();
         Filter filter = store.program(among, frame);
         long left = count;
         for (Rank rank = new Rank(0, 0, 0, salt); ; ) {
             long[] bins = Team.sums(team.agree(store.histogram(filter, rank)));
-            if (rank.digit() == 0 && Arrays.stream(bins).sum() <= limit) return Rule.ALL;
+            if (rank.digit() == 0 && Arrays.stream(bins).sum() <= limit) return Rule.all();
             int bin = bins.length - 1;
             while (bins[bin] <= left) left -= bins[bin--];
             if (left == 0 || (!exact && left < count) || rank.digit() == Rank.DIGITS - 1) return rank.above(bin);

@@ -82,8 +82,8 @@ class FailureTest {
                 for (Phase phase : Phase.values()) {
                     long count = clean.count(phase);
                     assertTrue(count > 0, phase::toString);
-                    long nth =
-                            List.of(1L, count / 3 + 1, count / 2 + 1, count).get((clean.rank() + phase.ordinal()) % 4);
+                    long nth = List.of(1L, count / 3 + 1, count / 2 + 1, count)
+                            .get((clean.rank() + phase.name().length()) % 4);
                     sum.scatter(START);
                     DeviceException fault = new DeviceException("injected");
                     PropagationException thrown = assertThrows(

@@ -26,7 +26,7 @@ class TruncationTest {
     private static final double RESIDUE = 1e-13;
 
     /** Zeroes what it does not keep. */
-    private record Policy(Truncation truncation, UnaryOperator<double[]> oracle) {
+    record Policy(Truncation truncation, UnaryOperator<double[]> oracle) {
         Policy and(Policy next) {
             return new Policy(truncation.and(next.truncation), sum -> next.oracle.apply(oracle.apply(sum)));
         }
@@ -67,7 +67,7 @@ class TruncationTest {
     @MethodSource("settings")
     void everyTermAndCountIsTheOracles(String device, Policy policy, int seed) {
         RandomCircuit circuit = new RandomCircuit(seed, SITES, 127).add(70, true);
-        Direction direction = Direction.values()[seed % 2];
+        Direction direction = seed % 2 == 0 ? Direction.BACKWARDS : Direction.FORWARDS;
         double[] vector = new double[STRINGS.size()];
         PauliSum.Builder start = PauliSum.builder(127);
         for (int k : circuit.random.ints(0, vector.length).distinct().limit(600).toArray()) {

@@ -4,7 +4,7 @@ package dev.gatun.pauli.algebra;
 public final class ProductState {
     private ProductState() {}
 
-    /** @param means for each factor, the bits of its expectation value */
+    /** The means are, for each factor, the bits of its expectation value. */
     public static double value(Words means, long[] key) {
         double value = 1;
         for (int w = 0; w < key.length; w += 2) {

@@ -18,7 +18,7 @@ public final class Rotation implements Gate {
         this.sin = sin;
     }
 
-    /** @param generator the factors of G, on different qubits */
+    /** Takes the factors of G, on different qubits */
     public static Rotation of(double angle, int... generator) {
         if (!Double.isFinite(angle)) throw new IllegalArgumentException("An angle must be finite, not " + angle);
         double cos = StrictMath.cos(angle);

@@ -19,7 +19,7 @@ public final class Tableau {
         this.reader = index -> rows[index];
     }
 
-    /** @param length of a key */
+    /** For keys of this length. */
     public static Tableau identity(int length) {
         long[] rows = new long[Long.SIZE * length * (length + 1)];
         for (int bit = 0; bit < Long.SIZE * length; bit++) rows[bit * (length + 1) + (bit >> 6)] = 1L << bit;
@@ -68,7 +68,7 @@ public final class Tableau {
     public void setImage(int bit, Signed image) {
         int at = bit * (length + 1);
         System.arraycopy(image.key(), 0, rows, at, length);
-        rows[at + length] = Keys.countY(image.key()) + (image.negative() ? 2 : 0);
+        rows[at + length] = Keys.countY(image.key()) + (image.negative() ? 2L : 0);
     }
 
     public Tableau copy() {

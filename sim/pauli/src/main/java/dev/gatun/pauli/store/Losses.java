@@ -29,11 +29,14 @@ final class Losses {
         squares.add(Math.fma(a, a, b * b));
     }
 
-    void drop(long place) {
+    /** Drops a term unless the filter keeps it, and says whether it stays. */
+    boolean sift(long place, Filter filter) {
+        if (filter.keeps(terms.key(place), terms.values().get(place))) return true;
         count(terms.values().get(place));
         terms.values().set(place, 0);
         marks.syndromes().set(place, Marks.HOLE);
         deaths++;
+        return false;
     }
 
     /**

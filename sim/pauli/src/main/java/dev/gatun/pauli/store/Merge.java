@@ -55,9 +55,14 @@ record Merge(
             group.barrier();
         }
         // The last entry's births have passed the filter.
-        for (int k = group.first(); k < hits + entered; k += group.size()) {
-            long place = start + (k < hits ? marks.hit(start + k).slot() : nursery.slot(k - hits));
-            if (!filter.keeps(terms.key(place), terms.values().get(place))) losses.drop(place);
+        for (int k = group.first(); k < entered; k += group.size()) losses.sift(start + nursery.slot(k), filter);
+        for (int k = group.first(); k < hits; k += group.size()) {
+            Marks.Hit hit = marks.hit(start + k);
+            if (filter instanceof Filter.Cutoff plain) {
+                losses.count(losses.settle(start, hit, terms.values().get(start + hit.slot()), plain.cutoff()));
+            } else {
+                losses.sift(start + hit.slot(), filter);
+            }
         }
         losses.report(group, tally, nursery.close(tally), hits);
     }

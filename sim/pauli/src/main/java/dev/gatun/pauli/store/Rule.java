@@ -4,7 +4,9 @@ import java.util.List;
 
 /** Says of each term alone whether it stays. */
 public sealed interface Rule {
-    Rule ALL = new Cutoff(0);
+    static Rule all() {
+        return new Cutoff(0);
+    }
 
     /** Appends this rule's tests to a {@link Filter.Program}'s, and returns where they start. */
     int encode(List<long[]> tests, int ifKept, int ifDropped);
@@ -15,7 +17,7 @@ public sealed interface Rule {
     }
 
     default Rule or(Rule other) {
-        return keepsAll() || other.keepsAll() ? ALL : new Either(this, other);
+        return keepsAll() || other.keepsAll() ? all() : new Either(this, other);
     }
 
     default boolean keepsAll() {

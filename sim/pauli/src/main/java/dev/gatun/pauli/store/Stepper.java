@@ -16,6 +16,8 @@ public final class Stepper {
     private @Nullable Marks indexed;
 
     /**
+     * Takes its arrays from the store's memory.
+     *
      * @param filter what each gate applies to its hits
      * @param exponent that of a power of two above every magnitude that can be dropped
      */

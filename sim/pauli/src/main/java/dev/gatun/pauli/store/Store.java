@@ -30,10 +30,7 @@ public final class Store implements AutoCloseable {
     private @Nullable Marks marks;
     private long size;
 
-    /**
-     * @param length of a key
-     * @param sharers the partitions on this machine
-     */
+    /** Takes the length of a key, and the number of partitions on this machine. */
     public Store(Device device, int length, int sharers) {
         this.length = Constant.of(length);
         memory = new Memory(device, sharers);

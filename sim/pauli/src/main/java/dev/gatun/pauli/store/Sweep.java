@@ -16,9 +16,8 @@ record Sweep(Buckets terms, Marks marks, Filter filter, double scale, double mag
         Losses losses = new Losses(terms, marks, scale);
         for (long place = start + group.first(); place < end; place += group.size()) {
             double value = terms.values().get(place);
-            if (value == 0) continue;
-            if (!filter.keeps(terms.key(place), value)) losses.drop(place);
-            else if (magnitude != 0) terms.values().set(place, Math.copySign(magnitude, value));
+            if (value != 0 && losses.sift(place, filter) && magnitude != 0)
+                terms.values().set(place, Math.copySign(magnitude, value));
         }
         losses.report(group, tally, 0, 0);
     }

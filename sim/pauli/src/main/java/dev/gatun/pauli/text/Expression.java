@@ -172,10 +172,12 @@ final class Expression {
         } else {
             int place = tokens.place();
             String name = tokens.take(Tokens.Kind.NAME, "a number, a name or '('");
-            if (tokens.is("(") && function(name) instanceof Op op) {
+            Op op = tokens.is("(") ? function(name) : null;
+            Integer number = scope.parameters().get(name);
+            if (op != null) {
                 atom(tokens, scope, depth);
                 add(op, 0);
-            } else if (scope.parameters().get(name) instanceof Integer number) {
+            } else if (number != null) {
                 add(Op.PARAMETER, number);
             } else {
                 double value = scope.constants().getOrDefault(name, builtIn(name));

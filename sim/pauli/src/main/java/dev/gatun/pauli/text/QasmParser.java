@@ -52,7 +52,7 @@ public final class QasmParser {
         tokens = new Tokens(source);
     }
 
-    /** @param file where the text is from, or null */
+    /** The file is where the text is from, if from any. */
     public static Program parse(Source source, @Nullable Path file) {
         QasmParser parser = new QasmParser(source);
         parser.statements(file);

@@ -33,7 +33,8 @@ final class Registers {
     }
 
     boolean hasBits(String name) {
-        return registers.get(name) instanceof Register register && !register.quantum();
+        Register register = registers.get(name);
+        return register != null && !register.quantum();
     }
 
     /** Reads {@code name[size]} or {@code [size] name}, either perhaps without the size. */

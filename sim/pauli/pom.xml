@@ -19,4 +19,16 @@
       <artifactId>gatun-runtime</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The tests are short and mostly in native code, so the second compiler would take longer than it saves. -->
+          <argLine>${argLine} -XX:TieredStopAtLevel=1</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -25,7 +25,9 @@ record Outcome(int status, String out, String err) {
     static List<String> gatun(String... arguments) {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         String jar = System.getProperty("gatun.test.cliJar");
-        return Stream.concat(Stream.of(java, "-XX:TieredStopAtLevel=1", "-jar", jar), Stream.of(arguments))
+        return Stream.concat(
+                        Stream.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", jar),
+                        Stream.of(arguments))
                 .toList();
     }
 

@@ -52,7 +52,7 @@ final class MpiTransport implements Transport {
     /** Whatever goes wrong on one side, it sends and receives all that the peer counts on before it throws. */
     @Override
     public boolean exchange(int peer, @Nullable DeviceArray<?> send, @Nullable DeviceArray<?> receive) {
-        return translating(() -> {
+        return translating(() -> world.together(() -> {
             try {
                 out.open(send);
                 in.open(receive);
@@ -61,7 +61,7 @@ final class MpiTransport implements Transport {
                 out.close();
                 in.close();
             }
-        });
+        }));
     }
 
     @Override

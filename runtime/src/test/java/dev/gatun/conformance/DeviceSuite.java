@@ -3,6 +3,7 @@ package dev.gatun.conformance;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.gatun.Device;
 import dev.gatun.IndexKernel;
@@ -44,6 +45,17 @@ public abstract class DeviceSuite {
                     .toList();
         }
         return TestDevices.names().isEmpty() ? TestDevices.real() : TestDevices.names();
+    }
+
+    /** OpenCL builds each kernel of {@code ze:0} slowly, so a sampled run gives that device every second test of this package. */
+    @BeforeEach
+    void sample(TestInfo test) {
+        boolean slow = deviceName.startsWith("ze")
+                && TestDevices.thinning(deviceName) > 1
+                && getClass().getPackageName().equals(DeviceSuite.class.getPackageName());
+        assumeFalse(
+                slow && test.getTestMethod().orElseThrow().getName().hashCode() % 2 == 0,
+                "is left to a full run on ze:0");
     }
 
     /** Opening here makes each test of an absent device a skip of its own. */

@@ -26,6 +26,7 @@ final class MpiThread {
 
     /** An interrupt does not end the wait, and stays set. */
     <T> T call(Supplier<T> work) {
+        if (thread.equals(Thread.currentThread())) return work.get();
         CompletableFuture<T> result = new CompletableFuture<>();
         turn.lock();
         try {

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,6 +119,11 @@ public final class World {
             if (total > 0) gatherBodies(fits ? new long[0] : values, total, all);
             return all;
         });
+    }
+
+    /** Runs code that makes several calls on MPI's own thread, which saves handing each over. */
+    public <T> T together(Supplier<T> calls) {
+        return thread.call(calls);
     }
 
     /** Sends one piece of memory while it receives another. Each has under 2 GiB, and may be empty. */

@@ -23,6 +23,11 @@ final class Exchange {
 
     private static final long LEAST_BYTES = 1 << 20;
 
+    /** In terms for each thousand places. A bucket overflows at about 830. */
+    private static final int LEADING_FILL = 780;
+
+    private static final int FOLLOWING_FILL = 710;
+
     private final Partition partition;
     private final Team team;
     private final Store store;
@@ -43,10 +48,10 @@ final class Exchange {
             stepper.begin(1);
             select(step);
             Outcome selected = await();
-            long[][] states = agree(store.bits(), selected.most(), store.places());
+            long[][] states = agree(store.bits(), selected.most(), store.places(), store.fill());
             int most = (int) Team.most(states, 1);
             if (most == 0) return selected;
-            if (levelUp(states)) continue;
+            if (growTogether(states, 3) || levelUp(states)) continue;
             swapAndMerge(task, step, most, Team.most(states, 2));
             Outcome merged = await();
             if (Team.most(agree(merged.lacked()), 0) == 0) return merged;
@@ -65,6 +70,20 @@ final class Exchange {
         }
         clock.enter(Phase.SELECT);
         stepper.select(step, 0, true);
+    }
+
+    /**
+     * While one partition grows the others wait, so those that are nearly full all grow at once. Returns whether any does.
+     *
+     * @param at where each partition's numbers have its fill
+     */
+    boolean growTogether(long[][] states, int at) {
+        if (team.size() == 1 || Team.most(states, at) < LEADING_FILL) return false;
+        if (store.fill() >= FOLLOWING_FILL) {
+            beginResizing();
+            store.growEarly();
+        }
+        return true;
     }
 
     /** Returns whether any partition had to split its buckets. */

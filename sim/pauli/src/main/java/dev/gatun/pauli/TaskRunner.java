@@ -86,7 +86,9 @@ final class TaskRunner {
         int mine = store.launches().end(1).getFirst().present();
         clock.enter(Phase.AGREE);
         int present = 0;
-        for (long[] part : team.agree(mine)) present |= (int) part[0];
+        long[][] states = team.agree(mine, store.fill());
+        for (long[] state : states) present |= (int) state[0];
+        exchange.growTogether(states, 1);
         List<Planner.Task> tasks = new ArrayList<>();
         for (Planner.Task task : plan.tasks()) {
             Window.Step step = task.step();

@@ -17,7 +17,7 @@ class DensityMatrixTest {
     static Stream<Object[]> settings() {
         return Devices.usual().stream()
                 .flatMap(device -> Stream.of(127, 1024, 4)
-                        .filter(width -> width == 127 || !device.startsWith("ze"))
+                        .filter(width -> width == 127 || Devices.FULL || device.startsWith("c"))
                         .map(width -> new Object[] {device, width}));
     }
 

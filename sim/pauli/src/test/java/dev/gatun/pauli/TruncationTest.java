@@ -59,8 +59,9 @@ class TruncationTest {
                 weight(2).or(cutoff(1e-3).and(approximateTop(100))),
                 cutoff(0.05).or(top(40)));
         return Devices.usual().stream()
-                .flatMap(device ->
-                        IntStream.range(0, policies.size()).mapToObj(k -> new Object[] {device, policies.get(k), k}));
+                .flatMap(device -> IntStream.range(0, policies.size())
+                        .filter(k -> !device.equals("jvm") || Devices.FULL || k % 3 == 0)
+                        .mapToObj(k -> new Object[] {device, policies.get(k), k}));
     }
 
     @ParameterizedTest(name = "{0}, {1}")

@@ -100,6 +100,16 @@ public final class Store implements AutoCloseable {
         move(Layout.around(terms.bits(), Math.min(lacked, 2 * terms.capacity())));
     }
 
+    /** The terms for each thousand places. */
+    public long fill() {
+        return 1000 * size / terms.places();
+    }
+
+    /** Grows before any bucket is full. */
+    public void growEarly() {
+        move(Layout.around(terms.bits(), 0.96 * terms.capacity()));
+    }
+
     /** Splits the buckets until there are 2^bits or more. */
     public void split(int bits) {
         move(Layout.holding(size, bits));
@@ -201,7 +211,7 @@ public final class Store implements AutoCloseable {
     }
 
     private void move(Layout layout) {
-        replace(layout, target -> insert(terms, terms.count(), target));
+        replace(layout, target -> insert(terms, target, target.bits() == terms.bits()));
     }
 
     /** The old buckets go only once the new ones are full. The filling returns the capacity that it lacked, or 0. */
@@ -238,7 +248,7 @@ public final class Store implements AutoCloseable {
                 piece.keys().copyFrom(0, source.keys(), from * length.get(), count * length.get());
                 piece.values().copyFrom(0, source.values(), from, count);
                 piece.extents().copyFrom(extents);
-                lacked = Math.max(lacked, insert(piece, extents.length, target));
+                lacked = Math.max(lacked, insert(piece, target, false));
             }
         } finally {
             free(piece);
@@ -250,9 +260,9 @@ public final class Store implements AutoCloseable {
         memory.free(buckets.keys(), buckets.values(), buckets.extents());
     }
 
-    private int insert(Buckets from, int buckets, Buckets to) {
-        Insert kernel = new Insert(from, to, hashTables, launches.begin(1));
-        launches.launch(buckets, item -> kernel.run(item));
+    private int insert(Buckets from, Buckets to, boolean stays) {
+        Insert kernel = new Insert(from, to, stays, hashTables, launches.begin(1));
+        launches.launch(from.count(), item -> kernel.run(item));
         return launches.end(1).getFirst().lacked();
     }
 

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -65,12 +66,13 @@ final class DesignOptions {
     private @Nullable Integer lanes;
 
     /** Prints the warnings. */
-    Design load(boolean keepAll) throws IOException {
+    Design load(boolean keepAll, boolean fourState) throws IOException {
         DesignSource source = Design.from(files).frontEnd(frontEnd);
         try {
             if (top != null) source.top(top);
             if (lanes != null) source.lanes(lanes);
             if (keepUnread || keepAll) source.keepUnread();
+            if (fourState) source.fourState();
             for (Path folder : includes) source.include(folder);
             for (String parameter : parameters) setParameter(source, parameter);
             for (String define : defines) {
@@ -86,24 +88,28 @@ final class DesignOptions {
     }
 
     /** Refuses an output that would replace one of the design's files, or another input. */
-    void requireApart(Path output, @Nullable Path other) throws IOException {
+    void requireApart(Path output, List<Path> others) throws IOException {
         List<Path> inputs = new ArrayList<>(files);
-        if (other != null) inputs.add(other);
+        inputs.addAll(others);
         OutputFile.requireApart(output, inputs);
+    }
+
+    /** A whole number as Java or Verilog writes it. */
+    static Optional<BigInteger> number(String text) {
+        Matcher number = NUMBER.matcher(text.toLowerCase(Locale.ROOT));
+        if (!number.matches()) return Optional.empty();
+        int group = number.group(2) != null ? 2 : number.group(3) != null ? 3 : 4;
+        return Optional.of(new BigInteger(
+                number.group(1) + number.group(group).replace("_", ""), group == 2 ? 16 : group == 3 ? 2 : 10));
     }
 
     private static void setParameter(DesignSource source, String setting) {
         String[] parts = setting.split("=", 2);
         if (parts.length < 2)
             throw new BadInputException("The parameter " + setting + " has no value. Write " + setting + "=VALUE.");
-        Matcher number = NUMBER.matcher(parts[1].toLowerCase(Locale.ROOT));
-        if (number.matches()) {
-            int group = number.group(2) != null ? 2 : number.group(3) != null ? 3 : 4;
-            source.parameter(
-                    parts[0],
-                    new BigInteger(
-                            number.group(1) + number.group(group).replace("_", ""),
-                            group == 2 ? 16 : group == 3 ? 2 : 10));
+        Optional<BigInteger> number = number(parts[1]);
+        if (number.isPresent()) {
+            source.parameter(parts[0], number.get());
         } else if (parts[1].matches("[-+]?[0-9.']+([eE][-+]?[0-9]+)?|[0-9]*'.*")) {
             throw new BadInputException(setting
                     + ": a number must be whole, and decimal, hexadecimal or binary. Put a string in double quotes.");

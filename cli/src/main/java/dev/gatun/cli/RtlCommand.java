@@ -5,5 +5,5 @@ import picocli.CommandLine.Command;
 @Command(
         name = "rtl",
         description = "Simulates Verilog and SystemVerilog.",
-        subcommands = {RtlRunCommand.class, RtlCompileCommand.class})
+        subcommands = {RtlRunCommand.class, RtlBatchCommand.class, RtlCompileCommand.class})
 final class RtlCommand {}

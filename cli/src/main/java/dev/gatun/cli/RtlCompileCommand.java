@@ -2,6 +2,7 @@ package dev.gatun.cli;
 
 import dev.gatun.rtl.Design;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -22,12 +23,15 @@ final class RtlCompileCommand implements Callable<Integer> {
             description = "The image. The default is the top module's name, with .image.")
     private @Nullable Path output;
 
+    @Option(names = "--four-state", description = "Simulates x and z too. What has no initial value starts as x.")
+    private boolean fourState;
+
     @Override
     public Integer call() {
         return Simulation.status(() -> {
-            Design design = options.load(false);
+            Design design = options.load(false, fourState);
             Path image = output != null ? output : Path.of(design.top().replaceAll("[^A-Za-z0-9_]", "_") + ".image");
-            options.requireApart(image, null);
+            options.requireApart(image, List.of());
             design.save(image);
             System.err.println("Wrote " + image);
         });

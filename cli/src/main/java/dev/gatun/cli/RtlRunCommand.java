@@ -6,13 +6,7 @@ import dev.gatun.rtl.Signal;
 import dev.gatun.rtl.Simulator;
 import dev.gatun.rtl.SimulatorOptions;
 import dev.gatun.rtl.Stimulus;
-import java.io.BufferedWriter;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,12 +26,8 @@ final class RtlRunCommand implements Callable<Integer> {
     @Mixin
     private DesignOptions options = new DesignOptions();
 
-    @Option(
-            names = "--clock",
-            paramLabel = "INPUT[=PERIOD]",
-            description =
-                    "An input to drive as a clock, with the period 10 unless one is given. Cycles count the first. Without any, rows only settle.")
-    private List<String> clocks = new ArrayList<>();
+    @Mixin
+    private ClockOptions clocks = new ClockOptions();
 
     @Option(
             names = "--stimulus",
@@ -63,6 +53,9 @@ final class RtlRunCommand implements Callable<Integer> {
             description = "Fills what has no initial value with random bits, in place of zeros.")
     private @Nullable Long seed;
 
+    @Option(names = "--four-state", description = "Simulates x and z too. What has no initial value starts as x.")
+    private boolean fourState;
+
     @Override
     public Integer call() {
         if (cycles != null && cycles < 0) throw new BadInputException("--cycles cannot be negative");
@@ -71,23 +64,23 @@ final class RtlRunCommand implements Callable<Integer> {
     }
 
     private void run() throws IOException {
-        if (vcd != null) options.requireApart(vcd, stimulus);
-        Design design = options.load(vcd != null);
-        Stimulus table = stimulus == null ? null : Stimulus.read(stimulus, design);
+        if (vcd != null) options.requireApart(vcd, stimulus == null ? List.of() : List.of(stimulus));
+        Design design = options.load(vcd != null, fourState);
+        if (seed != null && design.isFourState())
+            throw new BadInputException("--seed is for two states. With four, what has no initial value is x.");
+        Stimulus table = stimulus == null ? null : clocks.table(stimulus, design);
         SimulatorOptions settings = SimulatorOptions.defaults().withPrinter(System.err::print);
-        Writer out = new BufferedWriter(
-                new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), StandardCharsets.UTF_8));
-        try (Simulator simulator = design.newSimulator(seed == null ? settings : settings.withRandomState(seed))) {
-            for (String clock : clocks) addClock(simulator, clock, table);
+        try (CsvOutput out = new CsvOutput();
+                Simulator simulator = design.newSimulator(seed == null ? settings : settings.withRandomState(seed))) {
+            clocks.drive(simulator::clock);
             if (vcd != null) simulator.startVcd(vcd);
-            List<Signal> outputs = new ArrayList<>();
-            List<String> names = new ArrayList<>();
-            for (Port port : design.ports()) {
-                if (port.direction() == Port.Direction.INPUT) continue;
-                outputs.add(simulator.signal(port.name()));
-                names.add(asText(port.name()));
-            }
-            out.append(String.join(",", names)).append('\n');
+            List<Signal> outputs = design.ports().stream()
+                    .filter(port -> port.direction() != Port.Direction.INPUT)
+                    .map(port -> simulator.signal(port.name()))
+                    .toList();
+            out.row(outputs.stream()
+                    .map(output -> CsvOutput.text(output.name()))
+                    .toList());
             for (int row = 0; table != null && row < table.rows(); row++) {
                 table.apply(row, simulator);
                 if (!clocks.isEmpty()) simulator.step();
@@ -98,44 +91,19 @@ final class RtlRunCommand implements Callable<Integer> {
                 simulator.run(cycles);
                 print(outputs, simulator, out);
             }
-        } finally {
-            out.flush();
         }
     }
 
-    private void addClock(Simulator simulator, String clock, @Nullable Stimulus table) {
-        String[] parts = clock.split("=", 2);
-        for (Port column : table == null ? List.<Port>of() : table.columns()) {
-            if (parts[0].equals(column.name()) || parts[0].startsWith(column.name() + "[")) {
-                throw new BadInputException(stimulus + ":1: " + column.name()
-                        + " is a clock, so it cannot have a column. Each row is a whole cycle.");
-            }
-        }
-        try {
-            if (parts.length == 1) simulator.clock(parts[0]);
-            else simulator.clock(parts[0], Long.parseLong(parts[1]));
-        } catch (IllegalArgumentException e) {
-            throw new BadInputException("--clock " + clock + ": "
-                    + (e instanceof NumberFormatException ? "the period is no whole number" : e.getMessage()));
-        }
-    }
-
-    private static void print(List<Signal> outputs, Simulator simulator, Writer out) throws IOException {
+    private static void print(List<Signal> outputs, Simulator simulator, CsvOutput out) throws IOException {
         simulator.settle();
-        for (int k = 0; k < outputs.size(); k++) {
-            Signal output = outputs.get(k);
-            out.append(k == 0 ? "0x" : ",0x")
-                    .append(
-                            output.width() <= Long.SIZE
-                                    ? Long.toHexString(output.get())
-                                    : output.getBig().toString(16));
+        List<String> cells = new ArrayList<>();
+        for (Signal output : outputs) {
+            // The spellings of x and z are those that a stimulus takes.
+            cells.add(
+                    output.isKnown()
+                            ? CsvOutput.hex(output.getBig())
+                            : ("0b" + output.getBits()).replaceFirst("^0b(?:(x)+|(z)+)$", "$1$2"));
         }
-        out.append('\n');
-    }
-
-    /** An escaped identifier may have a comma, or start as a spreadsheet's formula does. */
-    private static String asText(String name) {
-        String inert = "=+-@".indexOf(name.charAt(0)) >= 0 ? "'" + name : name;
-        return inert.contains(",") || inert.contains("\"") ? '"' + inert.replace("\"", "\"\"") + '"' : inert;
+        out.row(cells);
     }
 }

@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.util.Objects;
 import picocli.CommandLine.ExitCode;
 
 /** Gives what a simulator throws its exit status and its one message. */
@@ -34,12 +35,11 @@ final class Simulation {
         } catch (FileSystemException e) {
             throw new BadInputException(
                     e.getFile() + ": " + (e instanceof AccessDeniedException ? "permission denied" : e.getReason()));
-        } catch (SimulationException
-                | PropagationException
-                | CollectiveException
-                | DeviceException
-                | IOException
-                | UncheckedIOException e) {
+        } catch (UncheckedIOException e) {
+            return status(() -> {
+                throw Objects.requireNonNull(e.getCause());
+            });
+        } catch (SimulationException | PropagationException | CollectiveException | DeviceException | IOException e) {
             System.err.println(e.getMessage());
             return ExitCode.SOFTWARE;
         }

@@ -33,12 +33,13 @@ public final class Bench {
               startup     from main to the first result, in fresh JVMs
               captured    saxpy over captured float[] beside a parallel stream
               rtl         the RTL simulator beside Verilator: speed, start-up, and the cost of a step
+              batch       thousands of instances of a design beside one Verilator on each core
               lanes       64 processor cores on several lanes
               netlists    compile time and memory up to a million cells
               pauli       the 127-qubit circuit at three cutoffs; on cpu, beside a scan in C++ and by lanes
               ranks       the same on MPI ranks beside one process, with their memory and traffic; needs mpirun
 
-            The baselines need ispc and g++, or nvcc, on the PATH. For rtl and lanes, put
+            The baselines need ispc and g++, or nvcc, on the PATH. For rtl, batch and lanes, put
             scripts/with-rtl-tools --verilator before the command.""";
 
     private enum Section {
@@ -56,6 +57,7 @@ public final class Bench {
         STARTUP,
         CAPTURED,
         RTL,
+        BATCH,
         LANES,
         NETLISTS,
         PAULI,
@@ -81,6 +83,7 @@ public final class Bench {
                 case STARTUP -> StartupReport.print(device);
                 case CAPTURED -> LatencyReport.printCaptured(device);
                 case RTL -> RtlReport.print();
+                case BATCH -> RtlBatchReport.print(device);
                 case LANES -> RtlLanesReport.print();
                 case NETLISTS -> RtlScaleReport.print();
                 case PAULI -> PauliReport.print(device, false);

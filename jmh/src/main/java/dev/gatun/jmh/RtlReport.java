@@ -26,13 +26,16 @@ final class RtlReport {
         return Baseline.sources().resolve("rtl").toAbsolutePath();
     }
 
+    static boolean hasTools() {
+        return System.getenv("GATUN_RTL_DESIGNS") != null && Baseline.isOnPath("verilator");
+    }
+
     static void print() throws IOException {
-        String folder = System.getenv("GATUN_RTL_DESIGNS");
-        if (folder == null || !Baseline.isOnPath("verilator")) {
+        if (!hasTools()) {
             System.out.println("NO BASELINE: run this under scripts/with-rtl-tools --verilator");
             return;
         }
-        Path designs = Path.of(folder);
+        Path designs = Path.of(System.getenv("GATUN_RTL_DESIGNS"));
         Path root = sources().resolve("../../..").normalize();
         List<String> program = Files.readAllLines(sources().resolve("pinsec.hex"));
         List<Case> cases = List.of(
@@ -94,20 +97,8 @@ final class RtlReport {
 
     private static double measure(Case each, Path work, Path root) throws IOException {
         List<String> files = each.files.stream().map(Path::toString).toList();
-        List<String> build = new ArrayList<>(List.of(
-                ("verilator --cc --exe --build -j 0 -O3 --x-assign fast --x-initial fast --no-assert --no-timing -Wno-fatal -Wno-lint -Wno-style --quiet"
-                                + " --prefix Vtop -DSYNTHESIS --top-module " + each.top)
-                        .split(" ", -1)));
-        build.addAll(List.of(
-                "-MAKEFLAGS",
-                "-s OPT_FAST=-O3 OPT_GLOBAL=-O3",
-                "--Mdir",
-                work.toString(),
-                sources().resolve("main.cpp").toString()));
-        build.addAll(List.of(
-                "-CFLAGS", "-march=native -DOUTPUT=" + each.output + (each.top.equals("Pinsec") ? " -DPINSEC" : "")));
-        build.addAll(files);
-        double building = seconds(new ProcessBuilder(build), 1, work);
+        String flags = "-march=native -DSIGNAL=" + each.output + (each.top.equals("Pinsec") ? " -DPINSEC" : "");
+        double building = seconds(Verilator.build(each.top, each.files, flags, work), 1, work);
 
         Design design = Design.from(each.files).top(each.top).load();
         Path image = work.resolve("design.image");
@@ -115,26 +106,21 @@ final class RtlReport {
         double ours = Double.MAX_VALUE;
         double theirs = Double.MAX_VALUE;
         for (int round = 0; round < ROUNDS; round++) {
-            ProcessBuilder run = new ProcessBuilder(
-                    work.resolve("Vtop").toString(),
-                    "" + each.cycles,
+            Verilator.Run peer = Verilator.run(
+                    work.resolve("Vtop"),
+                    each.files.getFirst().resolveSibling(""),
+                    each.cycles,
                     sources().resolve("pinsec.hex").toString());
-            String[] result = Subprocess.output(run.directory(
-                            each.files.getFirst().resolveSibling("").toFile()))
-                    .lines()
-                    .toList()
-                    .getLast()
-                    .split(" ", -1);
-            theirs = Math.min(theirs, Double.parseDouble(result[0]));
+            theirs = Math.min(theirs, peer.seconds());
             try (Simulator simulator = design.newSimulator()) {
                 each.preparation.accept(simulator);
                 long start = System.nanoTime();
                 simulator.run(each.cycles);
                 ours = Math.min(ours, (double) (System.nanoTime() - start) / 1e9);
                 long output = simulator.signal(each.output).get();
-                if (output != Long.parseLong(result[1]))
+                if (output != peer.output())
                     throw new IOException(
-                            each.name + " ends with " + output + ", and under Verilator with " + result[1]);
+                            each.name + " ends with " + output + ", and under Verilator with " + peer.output());
             }
         }
         double fromSource = seconds(firstCycle(root, each, files), ROUNDS, work);

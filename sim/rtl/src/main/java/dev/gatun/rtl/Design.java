@@ -3,6 +3,7 @@ package dev.gatun.rtl;
 import dev.gatun.lanes.ImageCache;
 import dev.gatun.lanes.InvalidImageException;
 import dev.gatun.lanes.LaneProgram;
+import dev.gatun.rtl.model.FourState;
 import dev.gatun.rtl.netlist.Netlist;
 import dev.gatun.rtl.netlist.PackedNetlist;
 import dev.gatun.rtl.netlist.Packer;
@@ -76,9 +77,18 @@ public final class Design {
             List<String> warnings = in.texts();
             int madeWith = Objects.checkIndex(in.number() - 1, LaneProgram.MAX_LANES) + 1;
             String build = in.text();
-            boolean fits = !build.isEmpty() && build.equals(build()) && (lanes == 0 || lanes == madeWith);
-            Compiled compiled = fits ? Compiled.of(in.bytes()) : null;
-            Recipe own = new Recipe(lanes == 0 ? madeWith : lanes, recipe.laneNodes(), recipe.cache());
+            byte[] code = in.bytes();
+            boolean madeWithFour = in.hasMore() && in.flag();
+            Recipe own = new Recipe(
+                    lanes == 0 ? madeWith : lanes,
+                    recipe.laneNodes(),
+                    madeWithFour || recipe.fourState(),
+                    recipe.cache());
+            boolean fits = !build.isEmpty()
+                    && build.equals(build())
+                    && own.lanes() == madeWith
+                    && own.fourState() == madeWithFour;
+            Compiled compiled = fits ? Compiled.of(code) : null;
             Design design = new Design(
                     netlist,
                     warnings,
@@ -112,6 +122,7 @@ public final class Design {
                         .number(recipe.lanes())
                         .text(build())
                         .bytes(usual.toBytes())
+                        .flag(recipe.fourState())
                         .toBytes());
     }
 
@@ -133,7 +144,8 @@ public final class Design {
     /** {@return the names of the memories} An array that Yosys has made registers of is among the signals instead, word by word. */
     public List<String> memories() {
         return usual.layout().elements().stream()
-                .filter(element -> element.kind() == Element.Kind.MEMORY)
+                .filter(element ->
+                        element.kind() == Element.Kind.MEMORY && !element.name().endsWith(FourState.COMPANION))
                 .map(Element::name)
                 .toList();
     }
@@ -141,6 +153,11 @@ public final class Design {
     /** {@return what Yosys has warned of, and where it reads the sources differently from a simulator} */
     public List<String> warnings() {
         return warnings;
+    }
+
+    /** {@return whether it has {@linkplain DesignSource#fourState four states}} */
+    public boolean isFourState() {
+        return recipe.fourState();
     }
 
     /** {@return how many lanes the code uses} */
@@ -162,15 +179,53 @@ public final class Design {
      * {@return a simulator at time 0} It throws what {@link #newSimulator()} does.
      *
      * @param options its initial state, and where it prints
+     * @throws IllegalArgumentException for a random state with four states
      */
     public Simulator newSimulator(SimulatorOptions options) {
         return new Simulator(this, options);
+    }
+
+    /**
+     * {@return a batch with one instance, no clock and no cycles yet}
+     *
+     * @throws DesignException if this has four states, which only a simulator can run
+     */
+    public Batch newBatch() {
+        if (isFourState()) throw new DesignException(this + " was read with four states, and a batch has only two");
+        return new Batch(this);
     }
 
     /** {@return the name of the top module} */
     @Override
     public String toString() {
         return top();
+    }
+
+    /** The inputs that may be meant as clocks. */
+    List<String> clocks() {
+        return usual.layout().clocks().stream()
+                .filter(name -> !name.endsWith(FourState.COMPANION))
+                .toList();
+    }
+
+    /** With four states, the nets that have a wire's values. */
+    Netlist.Wire valuePlane(Netlist.Wire wire) {
+        return isFourState()
+                ? new Netlist.Wire(wire.name(), false, wire.signed(), "", FourState.valuePlane(wire.bits()))
+                : wire;
+    }
+
+    Netlist.Wire unknownPlane(Netlist.Wire wire) {
+        return new Netlist.Wire(
+                wire.name() + FourState.COMPANION,
+                true,
+                false,
+                "",
+                FourState.unknownPlane(wire.bits(), names.netCount()));
+    }
+
+    Netlist netlist() {
+        return PackedNetlist.unpack(netlist, true);
     }
 
     Map<String, Netlist.Wire> wires() {

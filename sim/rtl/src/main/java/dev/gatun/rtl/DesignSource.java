@@ -45,6 +45,7 @@ public final class DesignSource {
     private @Nullable String top;
     private FrontEnd frontEnd = FrontEnd.AUTOMATIC;
     private boolean keepUnread;
+    private boolean fourState;
     private int lanes;
     private int laneNodes = DesignCompiler.LANE_NODES;
     private @Nullable Path cacheFolder;
@@ -142,6 +143,15 @@ public final class DesignSource {
     }
 
     /**
+     * {@return this, simulating x and z besides 0 and 1} Registers and memories without an initial value then start as x, which shows a missing
+     * reset. {@link Signal#getBits} reads all four. An image keeps this.
+     */
+    public DesignSource fourState() {
+        fourState = true;
+        return this;
+    }
+
+    /**
      * {@return this, with the most lanes to split the design among} A small design gets fewer, and a simulator uses them only while that
      * measures faster. The default is 1, or what an image was made with.
      *
@@ -190,7 +200,7 @@ public final class DesignSource {
         ImageCache cache = !cached
                 ? null
                 : cacheFolder == null ? ImageCache.standard(Design.class) : ImageCache.in(cacheFolder, Design.class);
-        Recipe recipe = new Recipe(Math.max(lanes, 1), laneNodes, cache);
+        Recipe recipe = new Recipe(Math.max(lanes, 1), laneNodes, fourState, cache);
         for (Path file : files) {
             boolean isImage = Files.isRegularFile(file) && (Envelope.IMAGE.starts(file) || hasSuffix(file, ".image"));
             if (!isImage && !hasSuffix(file, ".json")) continue;
@@ -206,12 +216,13 @@ public final class DesignSource {
         }
         if (top == null && !parameters.isEmpty())
             throw new DesignException("Parameters need the name of the top module");
-        List<Reader> readers = switch (frontEnd) {
-            case AUTOMATIC -> List.of(Reader.values());
-            case YOSYS -> List.of(Reader.SYSTEM_VERILOG, Reader.VERILOG);
-            case SLANG -> List.of(Reader.SLANG);
-        };
-        Job job = new Job(files, top, parameters, defines, includes, keepUnread, readers);
+        List<Reader> readers =
+                switch (frontEnd) {
+                    case AUTOMATIC -> List.of(Reader.values());
+                    case YOSYS -> List.of(Reader.SYSTEM_VERILOG, Reader.VERILOG);
+                    case SLANG -> List.of(Reader.SLANG);
+                };
+        Job job = new Job(files, top, parameters, defines, includes, keepUnread, fourState, readers);
         Yosys.Result read = Yosys.read(job, cache, Rehearsal::once);
         return new Design(read.netlist(), read.warnings(), recipe, null);
     }

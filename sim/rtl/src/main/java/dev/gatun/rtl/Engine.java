@@ -1,6 +1,7 @@
 package dev.gatun.rtl;
 
 import dev.gatun.lanes.LaneMachine;
+import dev.gatun.rtl.model.FourState;
 import dev.gatun.rtl.run.Compiled;
 import dev.gatun.rtl.run.Control;
 import dev.gatun.rtl.run.Effect;
@@ -29,12 +30,15 @@ final class Engine {
     final LaneMachine.Entry run;
 
     private final SimulatorOptions options;
+    private final boolean fourState;
     private @Nullable RuntimeException failure;
 
     /** The cycles that a failure has taken from the remaining ones. */
     private long cancelled;
 
-    Engine(Compiled compiled, SimulatorOptions options) {
+    Engine(Design design, boolean allWires, SimulatorOptions options) {
+        Compiled compiled = design.compiled(allWires);
+        fourState = design.isFourState();
         this.options = options;
         layout = compiled.layout();
         machine = compiled.image().map();
@@ -69,22 +73,33 @@ final class Engine {
                 && thrown.kind() == SimulationException.Kind.OSCILLATION);
     }
 
-    /** Says what ends a run that is watched. */
-    void compareWith(Signal signal, long[] limbs) {
-        List<Pieces.Piece> pieces = signal.source.pieces();
-        if (pieces.size() > Control.MAX_COMPARISONS) {
-            throw new IllegalArgumentException(signal + " lies in " + pieces.size()
+    /** Says what ends a run that is watched. Returns false if the signal can never have that value. */
+    boolean compareWith(Signal signal, long[] limbs) {
+        Signal unknown = signal.unknown;
+        long[] zeros = new long[limbs.length];
+        if (!signal.source.allows(limbs, signal.width())
+                || (unknown != null && !unknown.source.allows(zeros, signal.width()))) return false;
+        int first = signal.source.pieces().size();
+        int count = first + (unknown == null ? 0 : unknown.source.pieces().size());
+        if (count > Control.MAX_COMPARISONS) {
+            throw new IllegalArgumentException(signal + " lies in " + count
                     + " runs of bits, and the limit for runUntil is " + Control.MAX_COMPARISONS);
         }
-        int at = Control.COMPARISONS;
-        for (Pieces.Piece piece : pieces) {
+        addComparisons(0, signal.source, limbs);
+        if (unknown != null) addComparisons(first, unknown.source, zeros);
+        state.set(ValueLayout.JAVA_INT, Control.COMPARISON_COUNT, count);
+        return true;
+    }
+
+    private void addComparisons(int first, Pieces pieces, long[] limbs) {
+        int at = Control.COMPARISONS + first * 3 * Long.BYTES;
+        for (Pieces.Piece piece : pieces.pieces()) {
             int shift = piece.offset() % Long.BYTES * Byte.SIZE + piece.shift();
             setLong(at, piece.offset() / Long.BYTES);
             setLong(at + Long.BYTES, piece.mask() << shift);
             setLong(at + 2 * Long.BYTES, (limbs[piece.to() / Long.SIZE] >>> piece.to() & piece.mask()) << shift);
             at += 3 * Long.BYTES;
         }
-        state.set(ValueLayout.JAVA_INT, Control.COMPARISON_COUNT, pieces.size());
     }
 
     boolean hasFailed() {
@@ -122,7 +137,7 @@ final class Engine {
         for (Effect effect : layout.effects()) {
             if (!isSet(effect.flag())) continue;
             set(effect.flag(), false);
-            String text = effect.text(state, time);
+            String text = effect.text(state, time, fourState);
             if (!effect.asserts()) print(text);
             else if (failure == null)
                 failure =
@@ -140,15 +155,15 @@ final class Engine {
     }
 
     private static String message(Effect effect, String text, long time) {
-        return (effect.place().isEmpty() ? "The" : effect.place() + ": the") + " assertion "
-                + (effect.name().isEmpty() ? "" : effect.name() + " ") + "fails at time " + time
+        return Effect.failure(effect.name(), effect.place()) + " at time " + time
                 + (text.isBlank() ? "" : ": " + text.strip());
     }
 
     /** Past the limit each call runs one more round, which shows what still changes. */
     private SimulationException oscillation() {
         List<Element> watched = layout.elements().stream()
-                .filter(element -> element.kind() != Element.Kind.MEMORY)
+                .filter(element ->
+                        element.kind() != Element.Kind.MEMORY && !element.name().endsWith(FourState.COMPANION))
                 .toList();
         Set<String> changing = new LinkedHashSet<>();
         LaneMachine.Entry edge = machine.entry(Control.EDGE);

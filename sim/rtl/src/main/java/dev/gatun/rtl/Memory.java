@@ -3,13 +3,13 @@ package dev.gatun.rtl;
 import dev.gatun.rtl.run.Element;
 import dev.gatun.rtl.run.Limbs;
 import dev.gatun.rtl.run.MemoryFile;
+import dev.gatun.rtl.run.Planes;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A memory of one {@link Simulator}. Its addresses are those of its declaration, and one outside them is an {@link
@@ -19,7 +19,11 @@ public final class Memory {
     private final Simulator simulator;
     private final Element element;
 
-    Memory(Simulator simulator, Element element) {
+    /** With four states, the bits that are 0 or 1. */
+    private final @Nullable Element known;
+
+    Memory(Simulator simulator, Element element, @Nullable Element known) {
+        this.known = known;
         this.simulator = simulator;
         this.element = element;
     }
@@ -52,7 +56,9 @@ public final class Memory {
     public long get(int address) {
         if (width() > Long.SIZE)
             throw new IllegalStateException(this + " has words of " + width() + " bits; use getBig");
-        return element.get(simulator.current(false), index(address), 0);
+        return known == null
+                ? element.get(simulator.current(false), index(address), 0)
+                : getBig(address).longValue();
     }
 
     /**
@@ -61,10 +67,28 @@ public final class Memory {
      * @param address its address
      */
     public BigInteger getBig(int address) {
-        MemorySegment state = simulator.current(false);
-        long[] limbs = new long[element.offsets().length];
-        Arrays.setAll(limbs, limb -> element.get(state, index(address), limb));
-        return Limbs.toNumber(limbs);
+        return word(index(address)).number(width(), this + "[" + address + "]");
+    }
+
+    /**
+     * {@return a word as {@link Signal#getBits} gives it}
+     *
+     * @param address its address
+     */
+    public String getBits(int address) {
+        return word(index(address)).digits(1, width());
+    }
+
+    /**
+     * Overwrites a word as {@link Signal#setBits} does.
+     *
+     * @param address its address
+     * @param bits its digits
+     */
+    public void setBits(int address, String bits) {
+        Planes word = Planes.ofBits(bits, width(), this);
+        if (known == null) word.requireKnown(this);
+        put(index(address), word);
     }
 
     /**
@@ -100,8 +124,10 @@ public final class Memory {
         for (long word : words) Limbs.requireFit(word, width(), this);
         MemorySegment state = simulator.changing();
         for (int k = 0; k < words.length; k++) {
-            for (int limb = 0; limb < element.offsets().length; limb++)
+            for (int limb = 0; limb < element.offsets().length; limb++) {
                 element.set(state, first + k, limb, limb == 0 ? words[k] : words[k] >> 63);
+                if (known != null) known.set(state, first + k, limb, -1);
+            }
         }
     }
 
@@ -113,8 +139,8 @@ public final class Memory {
      * @throws IOException if the file cannot be read
      */
     public void loadHex(Path file) throws IOException {
-        List<Map.Entry<Integer, long[]>> words = MemoryFile.read(file, element);
-        for (Map.Entry<Integer, long[]> word : words) put(word.getKey(), word.getValue());
+        for (MemoryFile.Entry word : MemoryFile.read(file, element))
+            put(word.index(), known == null ? Planes.known(word.bits().twoState()) : word.bits());
     }
 
     /** {@return all words, which have at most 64 bits, from the first address on} */
@@ -125,13 +151,13 @@ public final class Memory {
     }
 
     /**
-     * Writes all words as {@link #loadHex} reads them, one to a line.
+     * Writes all words as {@link #loadHex} reads them, one to a line. A digit that is partly unknown becomes x or z as a whole.
      *
      * @param file created or replaced
      * @throws IOException if it cannot be written
      */
     public void dumpHex(Path file) throws IOException {
-        MemoryFile.write(file, element, k -> getBig(firstAddress() + k));
+        MemoryFile.write(file, element, this::word);
     }
 
     /** {@return its name} */
@@ -140,8 +166,35 @@ public final class Memory {
         return name();
     }
 
-    private void put(int index, long[] limbs) {
-        for (int limb = 0; limb < limbs.length; limb++) element.set(simulator.changing(), index, limb, limbs[limb]);
+    Element element() {
+        return element;
+    }
+
+    void put(int index, long[] limbs) {
+        for (int limb = 0; limb < limbs.length; limb++) {
+            element.set(simulator.changing(), index, limb, limbs[limb]);
+            if (known != null) known.set(simulator.changing(), index, limb, -1);
+        }
+    }
+
+    private void put(int index, Planes word) {
+        put(index, Limbs.of(word.value(), width(), this));
+        long[] unknown = Limbs.of(word.unknown(), width(), this);
+        for (int limb = 0; known != null && limb < unknown.length; limb++)
+            known.set(simulator.changing(), index, limb, ~unknown[limb]);
+    }
+
+    private Planes word(int index) {
+        return new Planes(
+                number(element, index),
+                known == null ? BigInteger.ZERO : number(known, index).xor(Planes.ones(width())));
+    }
+
+    private BigInteger number(Element plane, int index) {
+        MemorySegment state = simulator.current(false);
+        long[] limbs = new long[plane.offsets().length];
+        Arrays.setAll(limbs, limb -> plane.get(state, index, limb));
+        return Limbs.toNumber(limbs);
     }
 
     private int index(long address) {

@@ -3,6 +3,8 @@ package dev.gatun.rtl;
 import dev.gatun.lanes.ImageCache;
 import dev.gatun.lanes.InvalidImageException;
 import dev.gatun.rtl.codegen.DesignCompiler;
+import dev.gatun.rtl.model.FourState;
+import dev.gatun.rtl.netlist.Netlist;
 import dev.gatun.rtl.netlist.PackedNetlist;
 import dev.gatun.rtl.netlist.Packer;
 import dev.gatun.rtl.run.Compiled;
@@ -10,7 +12,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How a netlist is compiled, and where the result is kept. */
-record Recipe(int lanes, int laneNodes, @Nullable ImageCache cache) {
+record Recipe(
+        int lanes,
+        int laneNodes,
+        boolean fourState,
+        @Nullable ImageCache cache) {
     Compiled compile(byte[] netlist, String name, boolean allWires) {
         byte[] key = cache == null
                 ? new byte[0]
@@ -18,6 +24,7 @@ record Recipe(int lanes, int laneNodes, @Nullable ImageCache cache) {
                         .number(lanes)
                         .number(laneNodes)
                         .flag(allWires)
+                        .flag(fourState)
                         .bytes(netlist)
                         .toBytes();
         Optional<byte[]> cached = cache == null ? Optional.empty() : cache.get(key);
@@ -26,7 +33,8 @@ record Recipe(int lanes, int laneNodes, @Nullable ImageCache cache) {
         } catch (InvalidImageException _) {
             // The new entry replaces it.
         }
-        Compiled compiled = DesignCompiler.compile(PackedNetlist.unpack(netlist, true), allWires, lanes, laneNodes);
+        Netlist cells = PackedNetlist.unpack(netlist, true);
+        Compiled compiled = DesignCompiler.compile(fourState ? FourState.of(cells) : cells, allWires, lanes, laneNodes);
         if (cache != null) cache.put(key, name, compiled.toBytes());
         return compiled;
     }

@@ -34,7 +34,7 @@ final class Rehearsal {
         try {
             byte[] netlist = PackedNetlist.pack(
                     JsonNetlist.read(new ByteArrayInputStream(COUNTER.getBytes(StandardCharsets.UTF_8)), "m", null));
-            Design design = new Design(netlist, List.of(), new Recipe(1, 1, null), null);
+            Design design = new Design(netlist, List.of(), new Recipe(1, 1, false, null), null);
             if (design.compiled(false).image().problem().isPresent()) return;
             try (Simulator simulator = design.newSimulator()) {
                 simulator.step();

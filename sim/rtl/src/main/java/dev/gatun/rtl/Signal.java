@@ -3,16 +3,22 @@ package dev.gatun.rtl;
 import dev.gatun.rtl.netlist.Netlist;
 import dev.gatun.rtl.run.Limbs;
 import dev.gatun.rtl.run.Pieces;
+import dev.gatun.rtl.run.Planes;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A port, register or wire of one {@link Simulator}. Reading one first settles the design. All that is set before that, or before the
  * next cycle, changes at the same moment.
+ *
+ * <p>With {@linkplain DesignSource#fourState four states}, reading a number throws {@link IllegalStateException} while any bit is x or z.
  */
 public final class Signal {
     final Simulator simulator;
     final Netlist.Wire wire;
+
+    /** With four states, the bits that are x or z. */
+    final @Nullable Signal unknown;
 
     /** These change when the simulator gets other code. */
     Pieces source;
@@ -27,7 +33,8 @@ public final class Signal {
 
     private final int width;
 
-    Signal(Simulator simulator, Netlist.Wire wire, Pieces source) {
+    Signal(Simulator simulator, Netlist.Wire wire, Pieces source, @Nullable Signal unknown) {
+        this.unknown = unknown;
         this.simulator = simulator;
         this.wire = wire;
         this.source = source;
@@ -56,7 +63,7 @@ public final class Signal {
      */
     public long get() {
         if (width > Long.SIZE) throw new IllegalStateException(this + " has " + width + " bits; use getBig");
-        return source.get(simulator.current(computed));
+        return unknown == null ? source.get(simulator.current(computed)) : getBig().longValue();
     }
 
     /**
@@ -70,7 +77,17 @@ public final class Signal {
 
     /** {@return its bits as an unsigned number} */
     public BigInteger getBig() {
-        return Limbs.toNumber(source.limbs(simulator.current(computed)));
+        return planes().number(width, this);
+    }
+
+    /** {@return all its bits as the digits 0, 1, x and z, with the highest first} */
+    public String getBits() {
+        return planes().digits(1, width);
+    }
+
+    /** {@return whether none of its bits is x or z} */
+    public boolean isKnown() {
+        return unknown == null || unknown.getBig().signum() == 0;
     }
 
     /**
@@ -87,6 +104,7 @@ public final class Signal {
         }
         Limbs.requireFit(value, width, this);
         settable().set(simulator.changing(), value);
+        if (unknown != null) unknown.set(0);
     }
 
     /**
@@ -97,12 +115,34 @@ public final class Signal {
     public void set(BigInteger value) {
         long[] limbs = Limbs.of(value, width, this);
         settable().set(simulator.changing(), limbs);
+        if (unknown != null) unknown.set(0);
+    }
+
+    /**
+     * As {@link #set(long)}, with four states.
+     *
+     * @param bits the digits 0, 1, x and z, with the highest first. If there are too few, a first x or z is repeated, and else 0
+     * @throws IllegalArgumentException if there are too many or others, or an x or z in a design with two states
+     */
+    public void setBits(String bits) {
+        set(Planes.ofBits(bits, width, this));
     }
 
     /** {@return its name} */
     @Override
     public String toString() {
         return name();
+    }
+
+    void set(Planes planes) {
+        if (unknown == null) planes.requireKnown(this);
+        set(planes.value());
+        if (unknown != null) unknown.set(planes.unknown());
+    }
+
+    private Planes planes() {
+        BigInteger value = Limbs.toNumber(source.limbs(simulator.current(computed)));
+        return new Planes(value, unknown == null ? BigInteger.ZERO : unknown.getBig());
     }
 
     private Pieces settable() {

@@ -1,6 +1,7 @@
 package dev.gatun.rtl;
 
 import dev.gatun.lanes.LaneMachine;
+import dev.gatun.rtl.model.FourState;
 import dev.gatun.rtl.netlist.Netlist;
 import dev.gatun.rtl.run.Control;
 import dev.gatun.rtl.run.Element;
@@ -62,9 +63,15 @@ public final class Simulator implements AutoCloseable {
     Simulator(Design design, SimulatorOptions options) {
         this.design = design;
         this.options = Objects.requireNonNull(options);
+        if (design.isFourState() && options.seed != null)
+            throw new IllegalArgumentException(
+                    "With four states, what has no initial value starts as x, and cannot be random");
         clocks = new Clocks(design);
-        engine = new Engine(design.compiled(false), options);
+        engine = new Engine(design, false, options);
         for (Element element : engine.layout.elements()) element.initialise(engine.state, options.seed);
+        for (Port port : design.isFourState() ? design.ports() : List.<Port>of()) {
+            if (port.direction() == Port.Direction.INOUT) signal(port.name()).setBits("z");
+        }
         settleIn(Control.STARTING);
     }
 
@@ -85,7 +92,8 @@ public final class Simulator implements AutoCloseable {
         Netlist.Wire wire = design.wires().get(name);
         if (wire == null) throw Suggestions.absent(design, "signal", name, design.signals());
         if (Pieces.of(wire.bits(), engine.layout) == null) useAllWires();
-        signal = new Signal(this, wire, piecesOf(wire));
+        Signal unknown = design.isFourState() ? plane(design.unknownPlane(wire), null) : null;
+        signal = plane(design.valuePlane(wire), unknown);
         bind(signal);
         signals.put(name, signal);
         return signal;
@@ -100,7 +108,7 @@ public final class Simulator implements AutoCloseable {
     public Memory memory(String name) {
         Element element = element(Element.Kind.MEMORY, name);
         if (element == null) throw Suggestions.absent(design, "memory", name, design.memories());
-        return new Memory(this, element);
+        return new Memory(this, element, element(Element.Kind.MEMORY, name + FourState.COMPANION));
     }
 
     /**
@@ -190,8 +198,7 @@ public final class Simulator implements AutoCloseable {
     public boolean runUntil(Signal signal, BigInteger value, long limit) {
         if (signal.simulator != this) throw new IllegalArgumentException(signal + " belongs to another simulator");
         long[] limbs = Limbs.of(value, signal.width(), signal);
-        if (!signal.source.allows(limbs, signal.width())) return runSlices(limit, false);
-        engine.compareWith(signal, limbs);
+        if (!engine.compareWith(signal, limbs)) return runSlices(limit, false);
         try {
             return runSlices(limit, true);
         } finally {
@@ -253,7 +260,11 @@ public final class Simulator implements AutoCloseable {
         settle();
         useAllWires();
         List<Vcd.Trace> traces = new ArrayList<>();
-        for (Netlist.Wire wire : design.wires().values()) traces.add(new Vcd.Trace(wire, piecesOf(wire)));
+        for (Netlist.Wire wire : design.wires().values())
+            traces.add(new Vcd.Trace(
+                    wire,
+                    piecesOf(design.valuePlane(wire)),
+                    design.isFourState() ? piecesOf(design.unknownPlane(wire)) : null));
         vcd = new Vcd(file, design.top(), traces);
         record();
     }
@@ -388,7 +399,7 @@ public final class Simulator implements AutoCloseable {
     }
 
     private LaneMachine.Entry chooseRunner() {
-        List<String> candidates = engine.layout.clocks();
+        List<String> candidates = design.clocks();
         if (clocks.names().isEmpty()) {
             if (candidates.size() != 1) {
                 throw new IllegalStateException(design
@@ -407,7 +418,7 @@ public final class Simulator implements AutoCloseable {
     private void useAllWires() {
         if (allWires) return;
         MemorySegment old = changing();
-        Engine wider = new Engine(design.compiled(true), options);
+        Engine wider = new Engine(design, true, options);
         MemorySegment.copy(old, 0, wider.state, 0, wider.layout.sharedBytes());
         engine.machine.close();
         engine = wider;
@@ -421,7 +432,12 @@ public final class Simulator implements AutoCloseable {
         for (Signal signal : signals.values()) bind(signal);
     }
 
+    private Signal plane(Netlist.Wire wire, @Nullable Signal unknown) {
+        return new Signal(this, wire, piecesOf(wire), unknown);
+    }
+
     private void bind(Signal signal) {
+        if (signal.unknown != null) bind(signal.unknown);
         boolean stored = true;
         signal.computed = false;
         for (int bit : signal.wire.bits()) {

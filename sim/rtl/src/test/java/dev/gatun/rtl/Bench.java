@@ -62,12 +62,7 @@ record Bench(Map<String, Integer> clocks, List<Map<String, BigInteger>> rows) {
                 if (!clocks.isEmpty()) simulator.step();
                 List<String> values = new ArrayList<>();
                 for (Port port : outputs(design))
-                    values.add(simulator
-                            .signal(port.name())
-                            .getBig()
-                            .setBit(port.width())
-                            .toString(2)
-                            .substring(1));
+                    values.add(simulator.signal(port.name()).getBits());
                 lines.add(String.join(" ", values));
             }
         }

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Runs a {@link Bench} on the original Verilog under Icarus. Registers and memories that start as x there are first made 0, by their
+ * Runs a {@link Bench} on the original Verilog under Icarus. With two states, registers and memories that start as x there are first made 0, by their
  * hierarchical names. Where the design has a {@code negedge}, all registers get their initial values again, since Verilog takes the
  * start for such an edge.
  */
@@ -34,9 +34,10 @@ final class Icarus {
         boolean falls = false;
         for (Path file : files)
             falls |= Files.readString(file, StandardCharsets.ISO_8859_1).contains("negedge");
-        List<String> lines = new ArrayList<>(text(design, bench, zeroing(design, falls) + preparation)
-                .lines()
-                .toList());
+        List<String> lines =
+                new ArrayList<>(text(design, bench, (design.isFourState() ? "" : zeroing(design, falls)) + preparation)
+                        .lines()
+                        .toList());
         Path source = work.resolve("bench.v");
         for (String standard : List.of("-g2012", "-g2005")) {
             List<String> command = new ArrayList<>(List.of(

@@ -3,9 +3,10 @@ package dev.gatun.rtl;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 
 /**
- * A seeded design with wires, registers and memories of odd widths, under several kinds of clock and reset. Nothing in it is ever x, and
+ * A seeded design with wires, registers and memories of odd widths, under several kinds of clock and reset. Nothing in it is x unless that is asked for, and
  * it avoids the races of Verilog and the known faults of Icarus.
  */
 final class RandomVerilog {
@@ -17,6 +18,8 @@ final class RandomVerilog {
     };
     private static final String[] UNARY = {"~", "-", "!", "&", "|", "^", "~^", "~&"};
 
+    private static final int INPUTS = 5;
+
     private record Net(String name, int width) {}
 
     private final Random random;
@@ -24,19 +27,28 @@ final class RandomVerilog {
     private final List<String> ports = new ArrayList<>(List.of("input clk", "input other_clk", "input rst"));
     private final StringBuilder body = new StringBuilder();
 
-    private RandomVerilog(long seed) {
+    private final boolean unknowns;
+
+    private RandomVerilog(long seed, boolean unknowns) {
+        this.unknowns = unknowns;
         random = new Random(seed * 0x9e3779b97f4a7c15L);
     }
 
     static String of(long seed) {
-        return new RandomVerilog(seed).module();
+        return new RandomVerilog(seed, false).module();
+    }
+
+    /** Registers and memories start as x, and x and z come from many places. Only the conditions of statements, and clocks, are always known. */
+    static String withUnknowns(long seed) {
+        return new RandomVerilog(seed, true).module();
     }
 
     private String module() {
-        for (int k = 0; k < 5; k++) ports.add("input " + declare("in" + k));
+        for (int k = 0; k < INPUTS; k++) ports.add("input " + declare("in" + k));
         List<Net> registers = new ArrayList<>();
         for (int k = 3 + random.nextInt(12); k > 0; k--) {
-            ports.add("output reg " + declare("r" + k) + " = " + constant(nets.getLast().width));
+            ports.add("output reg " + declare("r" + k)
+                    + (unknowns && k % 4 != 0 ? "" : " = " + constant(nets.getLast().width)));
             registers.add(nets.getLast());
         }
         List<Runnable> later = new ArrayList<>();
@@ -52,7 +64,7 @@ final class RandomVerilog {
         // Without the delays, which Yosys ignores, what these two trigger would race with the wires.
         body.append("always @(posedge clk) begin half <= #1 !half; late_rst <= #1 %s && %s; end\n"
                 .formatted(condition(), condition()));
-        body.append("always @(negedge clk) gate <= %s;\n".formatted(condition()));
+        body.append("always @(negedge clk) %sgate <= %s;\n".formatted(unknowns ? "if (half) " : "", condition()));
         while (!registers.isEmpty()) {
             List<Net> own = registers.subList(0, 1 + random.nextInt(Math.min(5, registers.size())));
             clockedBlock(
@@ -62,7 +74,7 @@ final class RandomVerilog {
                             : pick(
                                     "posedge clk",
                                     "posedge clk",
-                                    "negedge clk",
+                                    unknowns ? "posedge clk" : "negedge clk",
                                     "posedge other_clk",
                                     "posedge half",
                                     "posedge gated"),
@@ -89,10 +101,11 @@ final class RandomVerilog {
         int size = 2 + random.nextInt(20);
         int width = WIDTHS[random.nextInt(WIDTHS.length)];
         body.append("reg [%d:0] %s [%d:%d];\ninteger %2$s_k;\n".formatted(width - 1, name, first, first + size - 1));
-        body.append("initial for (%s_k = %d; %1$s_k < %d; %1$s_k = %1$s_k + 1) %1$s[%1$s_k] = %1$s_k * 77;\n"
-                .formatted(name, first, first + size));
+        if (!unknowns)
+            body.append("initial for (%s_k = %d; %1$s_k < %d; %1$s_k = %1$s_k + 1) %1$s[%1$s_k] = %1$s_k * 77;\n"
+                    .formatted(name, first, first + size));
         body.append("wire [4:0] %s_at = %s;\n".formatted(name, expression(1)));
-        wire(name + "_out", "%s[%d + %1$s_at %% %d]".formatted(name, first, size));
+        wire(name + "_out", "%s[%d + %1$s_at %% %d]".formatted(name, first, unknowns ? size + 1 : size));
         later.add(() -> {
             StringBuilder writes = new StringBuilder();
             for (int port = random.nextInt(3); port >= 0; port--) {
@@ -116,6 +129,9 @@ final class RandomVerilog {
 
     private void clockedBlock(List<Net> targets, String edge, boolean plain) {
         String statements = statement(targets, " <= ", 4) + statement(targets, " <= ", 3);
+        // A netlist cannot tell a register that nothing assigns, which is x, from a wire that nothing drives.
+        for (Net target : unknowns ? targets : List.<Net>of())
+            statements += "if (%s && %s) %s <= %s;\n".formatted(condition(), condition(), target.name, expression(1));
         if (random.nextInt(3) > 0) {
             body.append("always @(%s) begin\n%send\n".formatted(edge, statements));
             return;
@@ -148,7 +164,7 @@ final class RandomVerilog {
     }
 
     private String caseStatement(List<Net> targets, String assigns, int depth) {
-        Net subject = net();
+        Net subject = unknowns ? nets.get(random.nextInt(INPUTS)) : net();
         int bits = Math.min(subject.width, 1 + random.nextInt(5));
         boolean wildcards = random.nextInt(4) == 0;
         boolean many = bits == 5;
@@ -167,16 +183,17 @@ final class RandomVerilog {
     }
 
     private String condition() {
-        Net net = nets.get(random.nextInt(Math.min(nets.size(), random.nextBoolean() ? 6 : 99)));
+        Net net = nets.get(random.nextInt(unknowns ? INPUTS : Math.min(nets.size(), random.nextBoolean() ? 6 : 99)));
         return switch (random.nextInt(6)) {
             case 0 -> "(" + condition() + pick(" && ", " || ") + condition() + ")";
             case 1 -> "(" + net.name + "[" + Math.min(1, net.width - 1) + ":0] == " + random.nextInt(2) + ")";
-            case 2 -> "(^" + expression(1) + ")";
+            case 2 -> "(^" + (unknowns ? net.name : expression(1)) + ")";
             default -> pick("", "!") + net.name + "[" + pick("0", "0", "" + random.nextInt(net.width)) + "]";
         };
     }
 
     private String expression(int depth) {
+        if (unknowns && depth > 0 && random.nextInt(5) == 0) return doubtful(depth);
         Net net = net();
         return switch (depth == 0 ? random.nextInt(5) : random.nextInt(22)) {
             case 0, 1, 2 -> net.name;
@@ -195,6 +212,22 @@ final class RandomVerilog {
                         : "%s[%s[0] * 3 + in1[0] +: %d]"
                                 .formatted(net.name, net().name, 1 + random.nextInt(net.width - 4));
             default -> "(" + expression(depth - 1) + " " + pick(BINARY) + " " + expression(depth - 1) + ")";
+        };
+    }
+
+    private String doubtful(int depth) {
+        Net net = net();
+        return switch (random.nextInt(7)) {
+            case 0, 1 -> "(" + expression(0) + " ? " + expression(depth - 1) + " : " + expression(depth - 1) + ")";
+            case 2 -> "(" + expression(depth - 1) + pick(" === ", " !== ") + expression(0) + ")";
+            case 3 -> "{" + narrow() + pick(" / ", " % ") + narrow() + "}";
+            case 4 -> "%s[%s +: %d]".formatted(net.name, count(net()), 1 + random.nextInt(net.width));
+            default -> {
+                String digits = random.ints(net.width, 0, 6)
+                        .mapToObj(k -> "0101xz".substring(k, k + 1))
+                        .collect(Collectors.joining());
+                yield "(%s ? %s : %d'%s%s)".formatted(condition(), net.name, net.width, pick("b", "sb"), digits);
+            }
         };
     }
 

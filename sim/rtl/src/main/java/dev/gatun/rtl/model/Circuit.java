@@ -15,9 +15,11 @@ import java.util.TreeMap;
 
 /**
  * A netlist's cells, sorted by what they do, with one driver for each net. An asynchronous read of a memory becomes a cell {@code
- * $read}. Where tri-state drivers share a net, each gets one of its own, and the shared one is their OR.
+ * $read}. Where tri-state drivers share a net, each gets one of its own, and a cell {@link #RESOLVE} joins them. With two states that is their OR.
  */
 final class Circuit {
+    static final String RESOLVE = "$resolve";
+
     private static final Set<String> IGNORED =
             Set.of("$scopeinfo", "$cover", "$live", "$fair", "$specify2", "$specify3", "$specrule", "$input_port");
     private static final Set<String> FLIP_FLOPS = Set.of(
@@ -137,7 +139,7 @@ final class Circuit {
         parts.forEach((net, own) -> {
             Map<String, int[]> connections =
                     Map.of("A", own.stream().mapToInt(bit -> bit).toArray(), "Y", new int[] {net});
-            logic.add(new Cell("$resolve" + net, "$reduce_or", "", Map.of(), connections));
+            logic.add(new Cell(RESOLVE + net, RESOLVE, "", Map.of(), connections));
         });
     }
 

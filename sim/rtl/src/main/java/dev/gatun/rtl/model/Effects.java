@@ -66,6 +66,7 @@ final class Effects {
         assignments.add(new Update.Assign(flag, g.one));
         assignments.add(new Update.Assign(model.effectFlag, g.one));
         String name = cell.name().contains("$") ? "" : Names.path(cell);
+        if (asserts) model.assertions.add(new Model.Assertion(flag, name, cell.place()));
         model.effects.add(
                 () -> new Effect(asserts, name, cell.place(), format, flag.offset(), bits.length, Model.offsets(kept)));
 

@@ -251,7 +251,7 @@ final class Logic {
         return joiner.word();
     }
 
-    private static long arms(Cell cell, String port) {
+    static long arms(Cell cell, String port) {
         return 1L << limited(cell, cell.bits(port).length, 24);
     }
 
@@ -260,7 +260,7 @@ final class Logic {
         return width;
     }
 
-    private static int widest(Cell cell) {
+    static int widest(Cell cell) {
         return Math.max(cell.bits("A").length, cell.bits("B").length);
     }
 

@@ -13,12 +13,12 @@ import java.util.function.Supplier;
 
 /** Makes the model of a netlist: first the state, whose nets are known, then the logic in order, and last what changes the state. */
 public final class Lowering {
-    private final Model model = new Model();
+    private final Model model;
     private final Netlist netlist;
     private final Names names;
     private final Circuit circuit;
     private final Nets nets;
-    private final Triggers triggers = new Triggers(model);
+    private final Triggers triggers;
     private final Registers registers;
     private final List<MemoryCell> memories = new ArrayList<>();
     private final BitSet housed = new BitSet();
@@ -30,7 +30,9 @@ public final class Lowering {
         this.netlist = netlist;
         names = new Names(netlist);
         circuit = new Circuit(netlist, names);
-        nets = new Nets(model.graph, circuit.netCount);
+        model = new Model(circuit.netCount);
+        nets = model.nets;
+        triggers = new Triggers(model);
         registers = new Registers(model, nets, triggers);
     }
 
@@ -71,7 +73,7 @@ public final class Lowering {
         for (Cell cell : circuit.memories) {
             MemoryCell memory = new MemoryCell(model, nets, cell);
             memories.add(memory);
-            memory.clockedReads(names)
+            MemoryCell.clockedReads(cell, names)
                     .forEach((port, register) -> addFlipFlop(register, () -> memory.clockedData(port)));
             later.add(() -> memory.addWrites(triggers));
         }

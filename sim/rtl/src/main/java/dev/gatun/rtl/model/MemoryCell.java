@@ -77,7 +77,8 @@ final class MemoryCell {
     }
 
     /** The read ports that have a clock, each as a flip-flop without its data. */
-    Map<Integer, Cell> clockedReads(Names names) {
+    static Map<Integer, Cell> clockedReads(Cell cell, Names names) {
+        int width = cell.number("WIDTH");
         Map<Integer, Cell> reads = new TreeMap<>();
         for (int port = 0; port < cell.bits("RD_EN").length; port++) {
             if (!cell.flag("RD_CLK_ENABLE", port)) continue;
@@ -88,8 +89,8 @@ final class MemoryCell {
             for (String pin : List.of("CLK", "EN", "ARST", "SRST"))
                 connections.put(pin, cell.part("RD_" + pin, port, 1));
             for (String reset : List.of("ARST_VALUE", "SRST_VALUE"))
-                parameters.put(reset, portsPart("RD_" + reset, port));
-            names.initialise(cell.part("RD_DATA", port, width), portsPart("RD_INIT_VALUE", port));
+                parameters.put(reset, portsPart(cell, "RD_" + reset, port));
+            names.initialise(cell.part("RD_DATA", port, width), portsPart(cell, "RD_INIT_VALUE", port));
             String type = cell.flag("RD_CE_OVER_SRST", port) ? "$sdffce" : "$sdffe";
             reads.put(port, new Cell(cell.name() + "$read" + port, type, cell.place(), parameters, connections));
         }
@@ -198,7 +199,8 @@ final class MemoryCell {
         return Integer.SIZE - Integer.numberOfLeadingZeros((size - 1) | 1);
     }
 
-    private String portsPart(String parameter, int port) {
+    private static String portsPart(Cell cell, String parameter, int port) {
+        int width = cell.number("WIDTH");
         String bits = cell.text(parameter);
         return bits.substring(
                 Math.max(0, bits.length() - (port + 1) * width), Math.max(0, bits.length() - port * width));

@@ -45,6 +45,9 @@ public final class Model {
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     public record Home(int[] nets, List<Slot> slots, boolean settable) {}
 
+    /** The flag is set when it fails. */
+    public record Assertion(Slot flag, String name, String place) {}
+
     public final Graph graph = new Graph();
     public final Slot mode = new Slot(2, 1).placeAt(Control.MODE);
     public final Slot pending = new Slot(1, 1).placeAt(Control.PENDING);
@@ -78,10 +81,21 @@ public final class Model {
 
     public final List<Supplier<Effect>> effects = new ArrayList<>();
 
+    public final List<Assertion> assertions = new ArrayList<>();
+
     /** After so many rounds, the design is taken to oscillate. */
     public int maxRounds = 1000;
 
-    Model() {}
+    final Nets nets;
+
+    Model(int netCount) {
+        nets = new Nets(graph, netCount);
+    }
+
+    /** What some nets are, given the state. */
+    public Word word(int[] bits) {
+        return nets.word(bits);
+    }
 
     static List<Slot> slots(int width, int length) {
         List<Slot> slots = new ArrayList<>();

@@ -63,6 +63,13 @@ final class Names {
         }
     }
 
+    /** The same string for some nets, with x for those that have none. */
+    String initial(int[] bits) {
+        StringBuilder text = new StringBuilder();
+        for (int bit : bits) text.append(bit < 0 || !known.get(bit) ? 'x' : ones.get(bit) ? '1' : '0');
+        return text.reverse().toString();
+    }
+
     /** Cells sort by this into their instances. */
     static String path(Cell cell) {
         return cell.name().replace("$flatten", "").replace("\\", "");

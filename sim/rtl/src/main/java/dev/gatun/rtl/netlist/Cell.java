@@ -81,6 +81,16 @@ public record Cell(
         return new Cell(name, type, place, parameters, changed);
     }
 
+    public Cell withParameter(String parameter, String value) {
+        Map<String, String> changed = new HashMap<>(parameters);
+        changed.put(parameter, value);
+        return new Cell(name, type, place, changed, connections);
+    }
+
+    public Cell named(String other) {
+        return new Cell(other, type, place, parameters, connections);
+    }
+
     /** A cell that does a part of this one's work. */
     public Cell helper(String helperType, Map<String, int[]> helperConnections) {
         return new Cell(name, helperType, place, Map.of(), helperConnections);

@@ -27,6 +27,10 @@ public final class Unpacker {
         return value >>> 1 ^ -(value & 1);
     }
 
+    public boolean hasMore() {
+        return at < bytes.length;
+    }
+
     public int number() {
         return (int) longNumber();
     }

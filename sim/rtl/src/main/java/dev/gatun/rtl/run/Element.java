@@ -92,19 +92,27 @@ public record Element(
                 new SplittableRandom(new SplittableRandom(seed == null ? 0 : seed).nextLong() + name.hashCode());
         for (int index = 0; index < length; index++) {
             for (int limb = 0; limb < offsets.length; limb++) {
-                int from = index * width + limb * Long.SIZE;
-                int to = from + Word.limbWidth(width, limb);
-                set(state, index, limb, part(ones, from, to) | (random ? bits.nextLong() & ~part(known, from, to) : 0));
+                set(
+                        state,
+                        index,
+                        limb,
+                        initial(index, limb) | (random ? bits.nextLong() & ~part(known, index, limb) : 0));
             }
         }
+    }
+
+    /** What a limb of a word starts as, without a seed. */
+    public long initial(int index, int limb) {
+        return part(ones, index, limb);
     }
 
     private int bytes(int limb) {
         return storage(Word.limbWidth(width, limb)).bytes();
     }
 
-    private static long part(BitSet bits, int from, int to) {
-        long[] words = bits.get(from, to).toLongArray();
+    private long part(BitSet bits, int index, int limb) {
+        int from = index * width + limb * Long.SIZE;
+        long[] words = bits.get(from, from + Word.limbWidth(width, limb)).toLongArray();
         return words.length == 0 ? 0 : words[0];
     }
 }

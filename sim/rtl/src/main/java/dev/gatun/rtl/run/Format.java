@@ -24,10 +24,10 @@ public final class Format {
         if (needed > bits) throw new IllegalArgumentException("it needs more arguments");
     }
 
-    public static String render(String format, BigInteger arguments, long time) {
+    public static String render(String format, Planes arguments, long time) {
         StringBuilder text = new StringBuilder();
         Matcher part = PART.matcher(format);
-        BigInteger rest = arguments;
+        int taken = 0;
         while (part.find()) {
             part.appendReplacement(text, "");
             if (part.group("size") == null) {
@@ -35,20 +35,21 @@ public final class Format {
                 continue;
             }
             int size = Integer.parseInt(part.group("size"));
-            BigInteger value = rest.subtract(rest.shiftRight(size).shiftLeft(size));
-            rest = rest.shiftRight(size);
-            boolean negative = part.group("signed").equals("s") && size > 0 && value.testBit(size - 1);
+            Planes field = arguments.slice(taken, size);
+            taken += size;
+            BigInteger value = field.twoState();
+            boolean negative =
+                    part.group("signed").equals("s") && field.isKnown() && size > 0 && value.testBit(size - 1);
             String sign = negative ? "-" : part.group("sign").replace("-", "");
             String prefix = part.group("prefix").isEmpty()
                     ? ""
                     : "0" + part.group("base").replace('h', 'x').replace('H', 'X');
-            text.append(padded(
-                    part,
-                    sign + prefix,
-                    digits(
-                            part.group("base"),
-                            negative ? BigInteger.ONE.shiftLeft(size).subtract(value) : value,
-                            time)));
+            String base = part.group("base");
+            String digits = field.isKnown() || base.matches("[cUtr]")
+                    ? digits(base, negative ? BigInteger.ONE.shiftLeft(size).subtract(value) : value, time)
+                    : field.digits(base.equals("d") ? size : base.equals("b") ? 1 : base.equals("o") ? 3 : 4, size)
+                            .replaceFirst("^0+", "");
+            text.append(padded(part, sign + prefix, digits));
         }
         return part.appendTail(text).toString();
     }

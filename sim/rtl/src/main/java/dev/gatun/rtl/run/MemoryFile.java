@@ -9,21 +9,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The files of {@code $readmemh}. A digit x or z is 0. */
+/** The files of {@code $readmemh}.  */
 public final class MemoryFile {
     private static final Pattern TOKEN = Pattern.compile("//|/\\*|\\*/|[^\\s/*\\x1a]+|[/*]");
     private static final Pattern NUMBER = Pattern.compile("@?[0-9a-fA-FxXzZ][0-9a-fA-FxXzZ_]*");
 
+    public record Entry(int index, Planes bits) {}
+
     private MemoryFile() {}
 
-    /** The limbs of each word, by its index. */
-    public static List<Map.Entry<Integer, long[]>> read(Path file, Element memory) throws IOException {
-        List<Map.Entry<Integer, long[]>> words = new ArrayList<>();
+    public static List<Entry> read(Path file, Element memory) throws IOException {
+        List<Entry> words = new ArrayList<>();
         long index = 0;
         boolean inComment = false;
         try (BufferedReader in = TextFiles.open(file)) {
@@ -39,8 +39,8 @@ public final class MemoryFile {
                     String place = file + ":" + number + ": ";
                     if (!NUMBER.matcher(text).matches() || text.length() > 2 * memory.width() + 64)
                         throw new DesignException(place + "expected a hexadecimal word of " + memory.name());
-                    BigInteger value =
-                            new BigInteger(text.replaceAll("[@_]", "").replaceAll("[xXzZ]", "0"), 16);
+                    Planes bits = Planes.parse(text.replace("@", "").replace("_", ""), 4, memory.width());
+                    BigInteger value = bits.twoState();
                     if (text.startsWith("@")) {
                         index = value.min(BigInteger.ONE.shiftLeft(40)).longValue() - memory.first();
                     } else if (index < 0 || index >= memory.length()) {
@@ -50,7 +50,7 @@ public final class MemoryFile {
                         throw new DesignException(place + text + " does not fit " + memory.name()
                                 + ", whose words have " + memory.width() + " bits");
                     } else {
-                        words.add(Map.entry((int) index++, Limbs.of(value, memory.width(), memory.name())));
+                        words.add(new Entry((int) index++, bits.slice(0, memory.width())));
                     }
                 }
             }
@@ -58,13 +58,10 @@ public final class MemoryFile {
         return words;
     }
 
-    public static void write(Path file, Element memory, IntFunction<BigInteger> word) throws IOException {
+    public static void write(Path file, Element memory, IntFunction<Planes> word) throws IOException {
         try (Writer out = Files.newBufferedWriter(file)) {
             for (int k = 0; k < memory.length(); k++) {
-                String digits = word.apply(k).toString(16);
-                out.append("0".repeat(Math.ceilDiv(memory.width(), 4) - digits.length()))
-                        .append(digits)
-                        .append('\n');
+                out.append(word.apply(k).digits(4, memory.width())).append('\n');
             }
         }
     }

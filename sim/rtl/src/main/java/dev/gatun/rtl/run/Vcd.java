@@ -13,23 +13,31 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a value change dump. Wires with the same bits share a code. */
 public final class Vcd implements Closeable {
-    public record Trace(Netlist.Wire wire, Pieces pieces) {}
+    /** With four states, it has the unknown plane too. */
+    public record Trace(
+            Netlist.Wire wire, Pieces pieces, @Nullable Pieces unknown) {}
 
     private static final class Variable {
         final String code;
         final int width;
         final Pieces pieces;
+        final @Nullable Pieces unknown;
         long[] last = {};
+        long[] lastUnknown = KNOWN;
 
         Variable(String code, Trace trace) {
             this.code = code;
             width = trace.wire.bits().length;
             pieces = trace.pieces;
+            unknown = trace.unknown;
         }
     }
+
+    private static final long[] KNOWN = {};
 
     private final Writer out;
     private final List<Variable> variables = new ArrayList<>();
@@ -69,20 +77,18 @@ public final class Vcd implements Closeable {
         if (now != time) text.append('#').append(now).append('\n');
         time = now;
         for (Variable variable : variables) {
-            if (variable.width <= Long.SIZE
+            if (variable.unknown == null
+                    && variable.width <= Long.SIZE
                     && variable.last.length == 1
                     && variable.pieces.get(state) == variable.last[0]) continue;
             long[] value = variable.pieces.limbs(state);
-            if (Arrays.equals(value, variable.last)) continue;
+            long[] unknown = variable.unknown == null ? KNOWN : variable.unknown.limbs(state);
+            if (Arrays.equals(value, variable.last) && Arrays.equals(unknown, variable.lastUnknown)) continue;
             variable.last = value;
-            if (variable.width == 1) text.append(value[0]);
-            else
-                text.append('b')
-                        .append(
-                                value.length == 1
-                                        ? Long.toBinaryString(value[0])
-                                        : Limbs.toNumber(value).toString(2))
-                        .append(' ');
+            variable.lastUnknown = unknown;
+            String bits = bits(value, unknown, variable.width);
+            if (variable.width == 1) text.append(bits);
+            else text.append('b').append(bits).append(' ');
             text.append(variable.code).append('\n');
         }
         out.append(text);
@@ -92,6 +98,15 @@ public final class Vcd implements Closeable {
     @Override
     public void close() throws IOException {
         out.close();
+    }
+
+    private static String bits(long[] value, long[] unknown, int width) {
+        for (long limb : unknown) {
+            if (limb != 0) return new Planes(Limbs.toNumber(value), Limbs.toNumber(unknown)).digits(1, width);
+        }
+        return value.length == 1
+                ? Long.toBinaryString(value[0])
+                : Limbs.toNumber(value).toString(2);
     }
 
     private void enter(List<String> scope, List<String> path) {

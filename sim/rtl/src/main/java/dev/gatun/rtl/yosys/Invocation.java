@@ -28,13 +28,12 @@ final class Invocation implements AutoCloseable {
     private static final String PASSES = """
             setattr -unset keep_hierarchy
             setattr -mod -unset keep_hierarchy
-            proc
+            proc%s
             flatten
             %s
             opt_clean
             memory_collect
-            opt -nodffe -nosdff -keepdc
-            wreduce -keepdc
+            %s
             opt_clean
             write_json %s
             """;
@@ -88,7 +87,11 @@ final class Invocation implements AutoCloseable {
     /** Returns the exit status. {@code meanwhile} runs while Yosys does. */
     int run(Path yosys, Reader reader, Runnable meanwhile) throws IOException {
         String script = (reader == Reader.SLANG ? readWithSlang() : readVerilog(reader == Reader.SYSTEM_VERILOG))
-                + PASSES.formatted(job.keepUnread() ? "setattr -set keep 1 w:* w:$* %d" : "", netlist());
+                + PASSES.formatted(
+                        job.fourState() ? " -noopt" : "",
+                        job.keepUnread() ? "setattr -set keep 1 w:* w:$* %d" : "",
+                        job.fourState() ? "" : "opt -nodffe -nosdff -keepdc\nwreduce -keepdc",
+                        netlist());
         Path output = folder.resolve("log");
         Process process = new ProcessBuilder(
                         yosys.toString(),
@@ -140,12 +143,11 @@ final class Invocation implements AutoCloseable {
         StringBuilder files = new StringBuilder();
         if (!job.defines().isEmpty()) {
             StringBuilder defines = new StringBuilder();
-            job.defines()
-                    .forEach((name, value) -> defines.append("`define ")
-                            .append(name)
-                            .append(' ')
-                            .append(value)
-                            .append('\n'));
+            job.defines().forEach((name, value) -> defines.append("`define ")
+                    .append(name)
+                    .append(' ')
+                    .append(value)
+                    .append('\n'));
             files.append(' ').append(Files.writeString(folder.resolve("defines.vh"), defines));
         }
         for (Path file : job.files()) files.append(' ').append(plainFile(file));

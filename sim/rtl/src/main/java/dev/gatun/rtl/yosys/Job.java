@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What Yosys is to read.
  *
  * @param parameters for the top module, each as a Verilog literal without spaces or quotes
+ * @param fourState whether to leave out the optimisations, some of which change what is x
  * @param readers those to try, in order
  */
 public record Job(
@@ -18,6 +19,7 @@ public record Job(
         Map<String, String> defines,
         List<Path> includes,
         boolean keepUnread,
+        boolean fourState,
         List<Reader> readers) {
     boolean isSystemVerilog() {
         return files.stream().anyMatch(file -> file.toString().endsWith(".sv"));

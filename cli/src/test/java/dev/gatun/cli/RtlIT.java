@@ -90,4 +90,55 @@ class RtlIT {
         Files.writeString(folder.resolve("in.csv"), "x\n1\n256\n");
         gatun("run sum.v --clock clk --stimulus in.csv").assertBadInput("in.csv:3: \"256\" is too wide for x");
     }
+
+    @Test
+    void aBatchPrintsEachTablesLastRowUnderItsFilesName() throws IOException {
+        Path tables = Files.createDirectory(folder.resolve("tables"));
+        Files.copy(folder.resolve("in.csv"), tables.resolve("b.CSV"));
+        Files.writeString(tables.resolve("=a,1.csv"), "x\n1\n1\n1\n4");
+        Files.writeString(tables.resolve("._b.csv"), "\0");
+        Outcome outcome = gatun("batch sum.v --top sum --clock clk --stimuli tables --cycles 2 --device cpu");
+        assertEquals(List.of("instance,total,\"'=odd,1\"", "\"'=a,1.csv\",0xf,0x1", "b.CSV,0x11,0x1"), outcome.lines());
+
+        Files.writeString(tables.resolve("c.csv"), "x\n250");
+        outcome = gatun("batch sum.v --clock clk --stimuli tables --cycles 9 --stop total=0x11 --outputs total");
+        assertEquals(1, outcome.status(), outcome::toString);
+        assertEquals(
+                List.of("\"'=a,1.csv\",completed,13,0x2b", "b.CSV,stopped,4,0x11", "c.csv,failed,5,0x4e2"),
+                outcome.out().lines().skip(1).toList());
+        assertTrue(outcome.err().contains("Instance c.csv, cycle 5: sum.v:6"), outcome.err());
+
+        outcome = gatun("batch sum.v --clock clk --stimuli tables --replay b.CSV --vcd b.vcd");
+        assertEquals("b.CSV,0x7,0x1", outcome.lines().getLast());
+        assertEquals("two\n", outcome.err());
+        assertTrue(Files.readString(folder.resolve("b.vcd")).contains("#20"));
+
+        Files.writeString(tables.resolve("c.csv"), "x,clk\n1,1");
+        gatun("batch sum.v --clock clk --stimuli tables").assertBadInput("c.csv:1: clk is a clock");
+        gatun("batch sum.v --clock clk --stimuli absent").assertBadInput("absent: there is no such file or folder");
+        gatun("batch sum.v --seeds 5 --random x --cycles 3").assertBadInput("need a clock");
+    }
+
+    @Test
+    void theExampleFindsAndReplaysABugThatFewSeedsReach() {
+        Path examples = Outcome.ROOT.resolve("examples");
+        List<String> lines = Outcome.ofGatun(folder, "cpu", "run", examples + "/BugHunt.java", examples + "/rtl/fifo.v")
+                .lines();
+        assertTrue(lines.getFirst().matches("cpu: 4999\\d\\d completed, 0 stopped, 1?\\d failed.*"), lines::toString);
+        String found = lines.get(1).replaceFirst("^seed \\d+, ", "");
+        assertTrue(
+                found.endsWith("the assertion in_order fails") && lines.get(2).contains(found), lines::toString);
+        assertTrue(Files.exists(folder.resolve("fifo.vcd")));
+    }
+
+    @Test
+    void fourStatesReachTheCsvBothWays() throws IOException {
+        Files.writeString(
+                folder.resolve("late.v"),
+                "module late(input clk, input [3:0] x, output reg [3:0] a, b); always @(posedge clk) {a, b} <= {x, a}; endmodule");
+        Files.writeString(folder.resolve("in.csv"), "x\n0b1z0x\nZ\n3");
+        assertEquals(
+                List.of("a,b", "0b1z0x,x", "z,0b1z0x", "0x3,z"),
+                gatun("run late.v --clock clk --stimulus in.csv --four-state").lines());
+    }
 }

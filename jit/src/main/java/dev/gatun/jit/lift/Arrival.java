@@ -102,6 +102,7 @@ record Arrival(Block block, Frame frame, Heap heap) {
             frame.set(place, merge(b, arrivals, frame.get(place), values));
         }
         for (Target target : heap.targets()) {
+            if (agree(arrivals, target)) continue;
             List<Value> fields = new ArrayList<>(heap.fields(target));
             for (int k = 0; k < fields.size(); k++) {
                 List<@Nullable Value> values = new ArrayList<>();
@@ -116,6 +117,16 @@ record Arrival(Block block, Frame frame, Heap heap) {
         }
         lifter.setHeap(heap);
         return frame;
+    }
+
+    /** Whether all have an object, and none has written to it since they parted. */
+    @SuppressWarnings("ReferenceEquality") // A write makes a new list.
+    static boolean agree(List<Arrival> arrivals, Target object) {
+        for (Arrival arrival : arrivals) {
+            if (!arrival.heap.has(object)
+                    || arrival.heap.fields(object) != arrivals.getFirst().heap.fields(object)) return false;
+        }
+        return true;
     }
 
     /** A value is null where the arrival has not made its object, so that anything will do. */

@@ -1,6 +1,8 @@
 package dev.gatun.jit.lift;
 
 import java.lang.reflect.Field;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
@@ -13,6 +15,11 @@ final class Fields {
             Set.of(Optional.class, OptionalInt.class, OptionalLong.class, OptionalDouble.class);
 
     private final Lifter lifter;
+
+    /** A generated class may have thousands of fields, so none is searched for. */
+    private final Map<Class<?>, Map<String, Field>> byName = new HashMap<>();
+
+    private final Map<Class<?>, Map<Field, Integer>> places = new HashMap<>();
 
     Fields(Lifter lifter) {
         this.lifter = lifter;
@@ -65,17 +72,30 @@ final class Fields {
     }
 
     private int indexOf(Target local, Field field) {
-        if (local.layout() instanceof Layout.Instance instance)
-            return instance.fields().indexOf(field);
+        if (local.layout() instanceof Layout.Instance instance) {
+            if (!places.containsKey(instance.type())) places.put(instance.type(), placesIn(instance));
+            return places.getOrDefault(instance.type(), Map.of()).getOrDefault(field, -1);
+        }
         throw lifter.refuse(
                 "use the field " + field.getName() + " of an exception", "Pass the value to its constructor.");
     }
 
+    private static Map<Field, Integer> placesIn(Layout.Instance instance) {
+        Map<Field, Integer> places = new HashMap<>();
+        for (Field field : instance.fields()) places.put(field, places.size());
+        return places;
+    }
+
     private Field find(Class<?> owner, String name) {
         for (Class<?> type : Callee.supertypes(owner)) {
-            for (Field field : type.getDeclaredFields()) {
-                if (field.getName().equals(name)) return field;
+            Map<String, Field> declared = byName.get(type);
+            if (declared == null) {
+                declared = new HashMap<>();
+                for (Field field : type.getDeclaredFields()) declared.putIfAbsent(field.getName(), field);
+                byName.put(type, declared);
             }
+            Field field = declared.get(name);
+            if (field != null) return field;
         }
         throw lifter.refuse(
                 "read " + owner.getName() + "." + name + ", which reflection does not show",

@@ -9,7 +9,7 @@ import java.util.List;
 
 /** The fields of the local objects that may exist at one point of an item. Every call and branch copies it, so a copy shares its array. */
 final class Heap {
-    private record Entry(Target target, List<Value> fields) {}
+    private record Entry(Target target, FieldValues fields) {}
 
     /** By tag. It is never written once it is here. */
     private Entry[] entries = {};
@@ -39,14 +39,12 @@ final class Heap {
         int place = found < 0 ? ~found : found;
         Entry[] changed = Arrays.copyOf(entries, entries.length + (found < 0 ? 1 : 0));
         if (found < 0) System.arraycopy(entries, place, changed, place + 1, entries.length - place);
-        changed[place] = new Entry(target, List.copyOf(fields));
+        changed[place] = new Entry(target, FieldValues.of(fields));
         entries = changed;
     }
 
     void set(Target target, int field, Value value) {
-        List<Value> fields = new ArrayList<>(fields(target));
-        fields.set(field, value);
-        put(target, fields);
+        put(target, entries[find(target)].fields.with(field, value));
     }
 
     /** Forgets the objects that were made since {@code before}, and that neither the roots nor an older object lead to. */

@@ -88,7 +88,8 @@ final class Unifier {
             if (first.find(k) instanceof Value.Ref) unify(path, arrivals, new LoopHeader.Place(null, k), 0);
         }
         for (Target object : objects) {
-            if (Objects.requireNonNull(object.layout()).isMutable()) unifyFields(path, arrivals, object, 0);
+            if (!Arrival.agree(arrivals, object)
+                    && Objects.requireNonNull(object.layout()).isMutable()) unifyFields(path, arrivals, object, 0);
         }
     }
 

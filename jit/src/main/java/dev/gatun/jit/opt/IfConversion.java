@@ -50,7 +50,9 @@ final class IfConversion {
         runEarly(ifFalse.source(), block);
         block.jump(ifTrue.target()).addAll(choose(condition, ifTrue, ifFalse));
         incoming[ifTrue.target().id()]--;
-        MergeBlocks.absorbSuccessors(block, incoming);
+        // Only a short result can be an arm itself. Moving a long tail up through each diamond of a chain would take
+        // quadratic time.
+        if (ifTrue.target().nodes().size() <= 8 * ARM_COST) MergeBlocks.absorbSuccessors(block, incoming);
         return true;
     }
 

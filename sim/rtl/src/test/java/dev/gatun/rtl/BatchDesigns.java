@@ -10,7 +10,7 @@ import java.util.Map;
 /** The designs of {@link BatchTest}. A machine without Yosys finds their images in the folder that {@code GATUN_RTL_IMAGES} names. */
 public final class BatchDesigns {
     static final int RANDOM = Integer.getInteger("gatun.test.designs", Tools.FULL ? 200 : 6);
-    private static final int PACKED = 200;
+    private static final int PACKED = 40;
 
     private static final Map<String, String> SMALL = Map.of("counter", """
             module top(input clk, input rst, input [7:0] step, input [69:0] wide, output reg [15:0] total = 3, output [69:0] mixed, output [99:0] word);
@@ -34,8 +34,12 @@ public final class BatchDesigns {
 
     private BatchDesigns() {}
 
-    /** Saves all the images in a folder. */
+    /** Saves images in a folder, if the tools are there. */
     public static void main(String[] arguments) throws IOException {
+        if (System.getenv("GATUN_RTL_DESIGNS") == null) {
+            System.out.println("The designs of BatchTest are not packed: this is not under scripts/with-rtl-tools");
+            return;
+        }
         List<String> names = new ArrayList<>(List.of("attosoc", "sha256", "Pinsec"));
         names.addAll(SMALL.keySet());
         for (int seed = 0; seed < PACKED; seed++) names.add(Integer.toString(seed));

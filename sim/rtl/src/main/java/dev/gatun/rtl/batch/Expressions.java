@@ -31,8 +31,6 @@ final class Expressions {
     /** Bounds the depth of the recursion, and the length of a statement. */
     private static final int MOST_ON_STACK = 48;
 
-    static final boolean ARITH = Boolean.getBoolean("ARITH");
-
     private final Code code;
     private final Plan plan;
     private final Map<Slot, Long> known;
@@ -199,7 +197,7 @@ final class Expressions {
             push(node.operand(2 * k + 1), wide);
         }
         push(node.operand(node.arity() - 1), wide);
-        for (int k = 0; k < pairs; k++) code.call(Operators.class, ARITH ? "blend" : "choose", "(I??)?", wide);
+        for (int k = 0; k < pairs; k++) code.call(Operators.class, "choose", "(I??)?", wide);
     }
 
     private void bits(Node node, boolean wide) {

@@ -36,7 +36,7 @@ import org.objectweb.asm.Type;
 public final class InstanceClass {
     private static final String CELLS = Type.getDescriptor(Cells.class);
 
-    /** A kernel may have 200,000 once all is inlined, which about doubles them. */
+    /** The most that a kernel may have. Inlining adds more, and the compiler refuses those. */
     private static final int MOST_INSTRUCTIONS = 200_000;
 
     private final Code.Shell shell = new Code.Shell();

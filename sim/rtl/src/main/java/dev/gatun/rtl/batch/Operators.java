@@ -20,14 +20,6 @@ public final class Operators {
         return condition != 0 ? ifOne : ifZero;
     }
 
-    public static int blend(int condition, int ifOne, int ifZero) {
-        return ifZero ^ ((ifOne ^ ifZero) & -condition);
-    }
-
-    public static long blend(int condition, long ifOne, long ifZero) {
-        return ifZero ^ ((ifOne ^ ifZero) & -condition);
-    }
-
     public static int equal(int x, int y) {
         return x == y ? 1 : 0;
     }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -14,6 +15,9 @@ import java.util.stream.Stream;
 enum Baseline {
     ISPC_AVX2(ispcSteps("avx2-i32x8")),
     ISPC_AVX512(ispcSteps("avx512skx-i32x16")),
+    ISPC_OTHERS_AVX2(otherSteps("avx2-i32x8", "avx2-i32x16", "avx2-i16x16")),
+    ISPC_OTHERS_AVX512(otherSteps("avx512skx-i32x16", "avx512skx-i16x32", "avx512skx-i8x64")),
+    CUDA_OTHERS("nvcc -O3 -fmad=false -arch=native others.cu -o baseline"),
     CUDA_WORKLOADS("nvcc -O3 -fmad=false -arch=native workloads.cu -o baseline"),
     CUDA_GROUPS("nvcc -O3 -fmad=false -arch=native groups.cu -o baseline"),
     CUDA_LIBRARY("nvcc -O3 -arch=native library.cu -lcublas -o baseline"),
@@ -34,9 +38,19 @@ enum Baseline {
         };
     }
 
+    private static String[] otherSteps(String... targets) {
+        List<String> steps = new ArrayList<>();
+        for (int k = 0; k < targets.length; k++)
+            steps.add(
+                    "ispc -O3 --target=%s --opt=disable-fma --pic --wno-perf -DVARIANT=%d others.ispc -o others%2$d.o -h others%2$d.h"
+                            .formatted(targets[k], k));
+        steps.add("g++ -O2 -fopenmp others_main.cpp others0.o others1.o others2.o -o baseline");
+        return steps.toArray(String[]::new);
+    }
+
     /** Builds the ISPC programs for a machine that has no compiler, and leaves them beside their sources. */
     public static void main(String[] args) throws IOException {
-        for (Baseline baseline : List.of(ISPC_AVX2, ISPC_AVX512)) {
+        for (Baseline baseline : List.of(ISPC_AVX2, ISPC_AVX512, ISPC_OTHERS_AVX2, ISPC_OTHERS_AVX512)) {
             Optional<String> missing = baseline.missingTool();
             if (missing.isPresent())
                 System.out.printf(

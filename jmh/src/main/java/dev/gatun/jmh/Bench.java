@@ -20,6 +20,7 @@ public final class Bench {
             DEVICE is cpu, cuda:N or jvm; the best one if left out. All sections run if none is named.
 
               workloads   six kernels beside a parallel stream, and ISPC (cpu) or nvcc (cuda)
+              others      six more: a sparse product, a stencil, k-means, a search, bytes and a hash
               groups      tiled products and subgroup sums beside nvcc (cuda), or parallel streams
               library     the kernel library beside CUB and cuBLAS (cuda), or the JDK and OpenBLAS
               raytracer   records beside bare floats, each also as a parallel stream
@@ -44,6 +45,7 @@ public final class Bench {
 
     private enum Section {
         WORKLOADS,
+        OTHERS,
         GROUPS,
         LIBRARY,
         RAYTRACER,
@@ -70,6 +72,7 @@ public final class Bench {
         void run(String device) throws IOException, RunnerException {
             switch (this) {
                 case WORKLOADS -> WorkloadReport.print(device);
+                case OTHERS -> WorkloadReport.printOthers(device);
                 case GROUPS -> GroupReport.print(device);
                 case LIBRARY -> LibraryReport.print(device);
                 case RAYTRACER -> RayTracerReport.print(device);

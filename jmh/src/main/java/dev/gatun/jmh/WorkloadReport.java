@@ -3,6 +3,7 @@ package dev.gatun.jmh;
 import dev.gatun.Device;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +30,30 @@ final class WorkloadReport {
         if (!gpu)
             System.out.println(
                     "ISPC's options is in single precision, so the mean against it takes the row with FloatMath.");
+    }
+
+    /** The six of {@link OtherWorkloads}, whose results must have the baseline's checksums. */
+    static void printOthers(String device) throws IOException {
+        boolean gpu = device.startsWith("cuda");
+        String scale = gpu ? "16" : "1";
+        Baseline baseline = gpu
+                ? Baseline.CUDA_OTHERS
+                : usesAvx512(device) ? Baseline.ISPC_OTHERS_AVX512 : Baseline.ISPC_OTHERS_AVX2;
+        System.out.printf("Other workloads at scale %s: best times in ms%n", scale);
+        Optional<String> peer = baseline.output(device, scale);
+        String output = Subprocess.output(Subprocess.java(OtherWorkloads.class.getName(), device, scale));
+        if (peer.isPresent() && !checksums(peer.get()).equals(checksums(output)))
+            throw new IOException("The results differ:\n" + output + peer.get());
+        System.out.print(table(
+                Timings.parse(output, "gatun"),
+                new Timings(Map.of()),
+                Timings.parse(output, "stream"),
+                baseline.compiler(),
+                peer.isEmpty() ? Optional.empty() : Optional.of(Timings.parse(peer.get(), baseline.compiler()))));
+    }
+
+    private static List<String> checksums(String output) {
+        return output.lines().map(line -> line.replaceFirst(" .* sum ", " ")).toList();
     }
 
     private static boolean usesAvx512(String name) {

@@ -23,6 +23,8 @@ module dev.gatun.jit {
             dev.gatun.x86;
     exports dev.gatun.jit.ptx to
             dev.gatun.runtime;
+    exports dev.gatun.jit.range to
+            dev.gatun.x86;
     exports dev.gatun.jit.spirv to
             dev.gatun.runtime;
 }

@@ -34,7 +34,8 @@ final class Iced {
      * Among the invalid ones are a gather into its own indexes and a scatter without a mask.
      */
     static void decode(Function function) {
-        byte[] code = X86Compiler.compile(function, SLOT_COUNT, Isa.AVX512).code();
+        byte[] code =
+                X86Compiler.compile(function, SLOT_COUNT, Isa.AVX512, true).code();
         BitSet seen = new BitSet();
         Deque<Integer> pending = new ArrayDeque<>(List.of(0));
         ByteArrayCodeReader reader = new ByteArrayCodeReader(code);

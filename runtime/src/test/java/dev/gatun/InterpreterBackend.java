@@ -9,6 +9,8 @@ import dev.gatun.jit.ir.Interpreter;
 import dev.gatun.jit.ir.Memory;
 import dev.gatun.jit.ir.Parser;
 import dev.gatun.jit.ir.Space;
+import dev.gatun.jit.ptx.BatchLoads;
+import dev.gatun.jit.ptx.Coarse;
 import dev.gatun.jit.ptx.PtxEmitter;
 import dev.gatun.jit.spirv.SpirvEmitter;
 import dev.gatun.runtime.backend.Buffer;
@@ -23,6 +25,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -259,12 +262,22 @@ final class InterpreterBackend implements CompiledBackend {
         public void launch(Code code, Launch launch) {
             duringLaunch.run();
             Function function = ((Parsed) code).function();
+            long width = launch.width();
+            if (name.equals("ptxas")) {
+                // The forms that only CUDA has, at any size.
+                Coarse coarse = Coarse.of(function);
+                boolean suits = coarse != null
+                        && Arrays.stream(coarse.multiples())
+                                .allMatch(slot -> launch.slots()[slot] % coarse.items() == 0);
+                function = suits ? coarse.function() : BatchLoads.of(function);
+                width /= suits ? coarse.items() : 1;
+            }
             Interpreter items = new Interpreter(function, this);
             GroupInterpreter groups = function.space() == Space.GRID ? new GroupInterpreter(function, this) : null;
             long[] record = new long[FaultRecord.WORDS];
             for (long z = 0; z < launch.depth(); z++) {
                 for (long y = 0; y < launch.height(); y++) {
-                    for (long x = 0; x < launch.width(); x++) {
+                    for (long x = 0; x < width; x++) {
                         boolean completed = groups == null
                                 ? items.run(launch.slots(), x, y, z, record)
                                 : groups.run(launch.slots(), x, y, z, launch.sharedBytes(), record);

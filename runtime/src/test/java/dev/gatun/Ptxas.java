@@ -2,6 +2,8 @@ package dev.gatun;
 
 import dev.gatun.jit.ir.Function;
 import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ptx.BatchLoads;
+import dev.gatun.jit.ptx.Coarse;
 import dev.gatun.jit.ptx.PtxEmitter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,6 +24,12 @@ record Ptxas(OutsideTool tool) {
 
     /** Throws with the assembler's output if it rejects the function's PTX. */
     void assemble(Function function) {
+        assembleForm(BatchLoads.of(function));
+        Coarse coarse = Coarse.of(function);
+        if (coarse != null) assembleForm(coarse.function());
+    }
+
+    private void assembleForm(Function function) {
         if (function.has(Op.PRODUCT)) assemble(function, 90, "sm_90a");
         if (Stream.of(Op.PRODUCT, Op.COPY, Op.COMMIT, Op.AWAIT).anyMatch(function::has))
             assemble(function, 80, "sm_80");

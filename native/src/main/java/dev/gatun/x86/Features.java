@@ -56,6 +56,14 @@ public final class Features {
                 : Optional.empty();
     }
 
+    /**
+     * Whether a gather beats scalar loads. It does on Intel's cores from Golden Cove on, which have SERIALIZE. On earlier ones microcode slows it
+     * against data sampling, and on AMD's it is microcoded.
+     */
+    public static boolean gathersQuickly(Cpuid cpuid) {
+        return has(cpuid, 7) && (cpuid.query(7, 0)[3] >> 14 & 1) != 0;
+    }
+
     /** The processor's name for itself. */
     public static String model(Cpuid cpuid) {
         if (!has(cpuid, EXTENDED + 4)) return "x86-64";

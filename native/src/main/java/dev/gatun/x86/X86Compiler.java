@@ -24,15 +24,16 @@ public final class X86Compiler {
      * Compiles the function of one item, which is not changed, to code that runs a range of them as {@link Abi} says.
      *
      * @param slotCount how many slots the caller writes to the arena
+     * @param quickGathers as {@link Features#gathersQuickly} says
      */
-    public static Image compile(Function item, int slotCount, Isa isa) {
-        return assemble(lower(item, slotCount, isa), isa);
+    public static Image compile(Function item, int slotCount, Isa isa, boolean quickGathers) {
+        return assemble(lower(item, slotCount, isa, quickGathers), isa);
     }
 
     /** The code that {@link #compile} gives, as text. */
-    public static List<ListingLine> list(Function item, int slotCount, Isa isa) {
+    public static List<ListingLine> list(Function item, int slotCount, Isa isa, boolean quickGathers) {
         Lister lister = new Lister(isa);
-        Layout.write(lower(item, slotCount, isa), lister);
+        Layout.write(lower(item, slotCount, isa, quickGathers), lister);
         return lister.lines();
     }
 
@@ -47,11 +48,11 @@ public final class X86Compiler {
         return new Image(assembler.finish(program.constants()), program.arenaBytes());
     }
 
-    private static Program lower(Function item, int slotCount, Isa isa) {
+    private static Program lower(Function item, int slotCount, Isa isa, boolean quickGathers) {
         Workspace workspace = new Workspace(Abi.slotOffset(slotCount));
         Function simd = item.space() == Space.GRID
                 ? GroupLoop.around(item, isa, workspace)
-                : RangeLoop.around(item, isa, workspace);
+                : RangeLoop.around(item, isa, quickGathers, workspace);
         Optimiser.clean(simd);
         Displacements.extract(simd);
         Optimiser.hoist(simd);

@@ -6,9 +6,11 @@ import dev.gatun.jit.Variant;
 import dev.gatun.jit.ir.Position;
 import dev.gatun.jit.ir.Printer;
 import dev.gatun.jit.lift.Refusal;
+import dev.gatun.jit.ptx.BatchLoads;
 import dev.gatun.jit.ptx.PtxEmitter;
 import dev.gatun.jit.spirv.Features;
 import dev.gatun.jit.spirv.SpirvEmitter;
+import dev.gatun.rtl.batch.Plan;
 import dev.gatun.runtime.launch.Watcher;
 import dev.gatun.x86.Isa;
 import dev.gatun.x86.ListingLine;
@@ -75,9 +77,9 @@ final class Reporter implements Watcher {
     private String emit(Variant variant) {
         try {
             return switch (target) {
-                case CUDA -> withPlaces(PtxEmitter.emit(variant.function()));
+                case CUDA -> withPlaces(PtxEmitter.emit(BatchLoads.of(variant.function())));
                 case ZE -> new SpirvEmitter(variant.function(), Features.ALL, "ze").text();
-                case AVX2, AVX512 -> text(X86Compiler.list(variant.function(), variant.slotCount(), isa()));
+                case AVX2, AVX512 -> text(X86Compiler.list(variant.function(), variant.slotCount(), isa(), true));
             };
         } catch (Refusal refusal) {
             throw new KernelCompileException(Objects.requireNonNull(refusal.getMessage()));

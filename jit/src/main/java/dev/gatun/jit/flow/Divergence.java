@@ -38,6 +38,8 @@ public final class Divergence {
 
     private final Setting setting;
     private final boolean wholeGroup;
+    private final boolean alone;
+    private final boolean checksEndAll;
     private final List<Block> order;
     private final int[] place;
     private final BitSet[] waiting;
@@ -47,7 +49,7 @@ public final class Divergence {
 
     /** The lanes are the items of a subgroup, or of a vector. */
     public Divergence(Loops loops) {
-        this(loops, false);
+        this(loops, false, false);
     }
 
     /**
@@ -55,14 +57,21 @@ public final class Divergence {
      * takes a uniform branch as one.
      */
     public static Divergence ofGroup(Loops loops) {
-        return new Divergence(loops, true);
+        return new Divergence(loops, true, false);
     }
 
-    private Divergence(Loops loops, boolean wholeGroup) {
+    /** There is one lane, so an item's coordinate is uniform too. */
+    public static Divergence ofOneItem(Loops loops) {
+        return new Divergence(loops, false, true);
+    }
+
+    private Divergence(Loops loops, boolean wholeGroup, boolean alone) {
+        this.alone = alone;
         this.wholeGroup = wholeGroup;
         Function function = loops.flow().function();
         setting = function.setting();
         order = loops.compactOrder();
+        checksEndAll = function.space() != Space.GRID && checksPrecedeEffects(loops, order);
         place = new int[function.blockCount()];
         waiting = new BitSet[order.size()];
         spreads = new Spread[function.nodeCount()];
@@ -74,6 +83,24 @@ public final class Divergence {
             changed = false;
             for (Block block : order) visit(block);
         } while (changed);
+    }
+
+    private static boolean checksPrecedeEffects(Loops loops, List<Block> order) {
+        boolean acted = false;
+        for (Block block : order) {
+            Loop loop = loops.headedBy(block);
+            acted |= loop != null && loop.parent() == null && loop.writesMemory();
+            for (Node node : block.nodes()) {
+                if (node.op() == Op.CHECK && acted) return false;
+                acted |= node.op().changesMemory();
+            }
+        }
+        return true;
+    }
+
+    /** Whether a check that fails in one lane may end them all, since no lane can have had an effect by then. */
+    public boolean checksEndAll() {
+        return checksEndAll;
     }
 
     public List<Block> order() {
@@ -107,7 +134,7 @@ public final class Divergence {
 
     public Spread of(Node node) {
         if (node.op() == Op.LOCAL) return wholeGroup ? Spread.VARYING : ofLocal((int) node.immediate());
-        if (node.op() == Op.INDEX && node.immediate() == 0) return Spread.CONSECUTIVE;
+        if (node.op() == Op.INDEX && node.immediate() == 0) return alone ? Spread.UNIFORM : Spread.CONSECUTIVE;
         Spread spread = node.block() == null ? null : spreads[node.id()];
         return spread == null ? Spread.UNIFORM : spread;
     }
@@ -127,10 +154,9 @@ public final class Divergence {
         for (Node node : block.nodes()) {
             if (node.op() != Op.CHECK) {
                 if (node.type() != Type.VOID) widen(node, derive(node));
-            } else if (of(node.operand(0)) != Spread.UNIFORM) {
-                others.set(end());
-            } else {
-                proceed(with(others, end()));
+            } else if (!checksEndAll) {
+                if (of(node.operand(0)) != Spread.UNIFORM) others.set(end());
+                else proceed(with(others, end()));
             }
         }
         if (block.exits().isEmpty()) proceed(with(others, end()));

@@ -83,6 +83,18 @@ final class Folder {
         if (x.op() == Op.LOCAL && (op == Op.DIV || op == Op.REM) && c > 1 && Long.bitCount(c) == 1) {
             return op == Op.DIV ? b.op(Op.USHR, x, Long.numberOfTrailingZeros(c)) : b.op(Op.AND, x, c - 1);
         }
+        if (op == Op.AND
+                && c > 0
+                && x.op() == Op.SHR
+                && x.operand(1).isConstant()
+                && x.operand(0).op() == Op.SHL
+                && x.operand(0).operand(1).isConstant()) {
+            // A field that is extended with its sign, and then masked.
+            long down = x.operand(1).immediate();
+            long from = down - x.operand(0).operand(1).immediate();
+            if (from >= 0 && c >>> (type.bits() - down) == 0)
+                return b.op(Op.AND, b.op(Op.USHR, x.operand(0).operand(0), from), y);
+        }
         if (op == Op.AND && c > 0 && x.lowZeros() >= Long.SIZE - Long.numberOfLeadingZeros(c))
             return b.constant(type, 0);
         if (op == Op.AND && (c & possibleBits(b, x)) == 0) return b.constant(type, 0);
@@ -126,6 +138,8 @@ final class Folder {
         if (!y.isConstant()) return null;
         double c = Semantics.number(y.type(), y.immediate());
         if (op == Op.MUL && c == 1) return x;
+        // Adding 0.0 changes only -0.0, which no square is.
+        if (op == Op.ADD && y.isConstant(0) && x.op() == Op.MUL && x.operand(0) == x.operand(1)) return x;
         int exponent = Math.getExponent(c);
         boolean powerOfTwo = Math.abs(exponent) < 126 && Math.abs(c) == Math.scalb(1.0, exponent);
         return op == Op.DIV && powerOfTwo ? b.op(Op.MUL, x, b.floating(x.type(), 1 / c)) : null;
@@ -208,10 +222,12 @@ final class Folder {
         if (op != Op.CONVERT) return null;
         if (isWidening(x)) return b.convert(type, x.operand(0));
         // Java has these operations only on doubles. On a widened float they round to the float's own result.
-        boolean exactInFloat = switch (x.op()) {
-            case SQRT, FLOOR, CEIL, RINT, ABS, NEG -> x.type().scalar() == Type.F64 && isWidenedFloat(x.operand(0));
-            default -> false;
-        };
+        boolean exactInFloat =
+                switch (x.op()) {
+                    case SQRT, FLOOR, CEIL, RINT, ABS, NEG ->
+                        x.type().scalar() == Type.F64 && isWidenedFloat(x.operand(0));
+                    default -> false;
+                };
         if (!exactInFloat) return null;
         boolean rounds = x.op() == Op.SQRT;
         return type.scalar() == Type.F32 || !rounds

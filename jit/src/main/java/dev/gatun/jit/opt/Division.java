@@ -1,5 +1,6 @@
 package dev.gatun.jit.opt;
 
+import dev.gatun.jit.flow.Bounds;
 import dev.gatun.jit.flow.Flow;
 import dev.gatun.jit.ir.Block;
 import dev.gatun.jit.ir.Builder;
@@ -10,6 +11,7 @@ import dev.gatun.jit.ir.Type;
 import dev.gatun.jit.range.Invariants;
 import java.util.HashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces integer division by a constant or a launch-invariant divisor with multiplication and shifts, after Granlund
@@ -56,7 +58,13 @@ final class Division {
 
     private static Node quotient(Builder b, Node n, Node d) {
         int width = n.type().bits();
-        Node negative = b.op(Op.SHR, n, width - 1);
+        Bounds bounds = Bounds.of(n);
+        boolean natural = n.type() == Type.I32 && bounds.low() >= 0;
+        Node small = natural && d.isConstant() && d.immediate() > 0
+                ? smallQuotient(b, n, bounds.high(), d.immediate())
+                : null;
+        if (small != null) return small;
+        Node negative = natural ? b.i32(0) : b.op(Op.SHR, n, width - 1);
         if (d.isConstant() && d.immediate() > 1 && Long.bitCount(d.immediate()) == 1) {
             Node roundedUp = b.op(Op.ADD, n, b.op(Op.AND, negative, d.immediate() - 1));
             return b.op(Op.SHR, roundedUp, Long.numberOfTrailingZeros(d.immediate()));
@@ -67,5 +75,21 @@ final class Division {
         Node magnitude = b.op(Op.SUB, b.op(Op.SHR, scaled, shift), negative);
         Node sign = b.op(Op.SHR, d, width - 1);
         return b.op(Op.SUB, b.op(Op.XOR, magnitude, sign), sign);
+    }
+
+    /**
+     * One product, for a dividend from 0 to {@code most}. Rounding the multiplier up adds less than 1 / d while the dividend times
+     * its excess stays below the power of two. From a shift of 16 on, x86 can take the high half of a product of shorts.
+     */
+    private static @Nullable Node smallQuotient(Builder b, Node n, long most, long d) {
+        for (int shift = Short.SIZE; shift < Integer.SIZE && Long.bitCount(d) > 1; shift++) {
+            long multiplier = Math.ceilDiv(1L << shift, d);
+            if (most * multiplier >= 1L << Integer.SIZE) break;
+            if (most * (multiplier * d - (1L << shift)) < 1L << shift)
+                return b.op(Op.USHR, b.op(Op.MUL, n, multiplier), shift);
+        }
+        long multiplier = Math.ceilDiv(1L << Integer.SIZE, d);
+        boolean exact = Long.bitCount(d) > 1 && most * (multiplier * d - (1L << Integer.SIZE)) < 1L << Integer.SIZE;
+        return exact ? b.op(Op.MUL_HIGH, n, multiplier) : null;
     }
 }

@@ -12,6 +12,8 @@ import java.util.StringJoiner;
 
 /** Writes loads, stores and atomics. */
 final class Accesses {
+    private static final int MOST_DISPLACEMENT = 1 << 16;
+
     private final Text text;
 
     Accesses(Text text) {
@@ -58,15 +60,16 @@ final class Accesses {
         if (node.atomic() != Atomic.RELEASE) operands.add(text.of(node));
         operands.add(address);
         for (int k = 2; k < node.arity(); k++) operands.add(text.of(node.operand(k)));
-        String instruction = switch (node.atomic()) {
-            case ADD -> atom + (type.isFloating() ? ".add.f" : ".add.u") + type.bits() + " ";
-            case MIN, MAX -> atom + "." + node.atomic().op() + "." + Text.name(type) + " ";
-            case AND, OR, XOR -> atom + "." + node.atomic().op() + bits;
-            case EXCHANGE -> atom + ".exch" + bits;
-            case COMPARE_EXCHANGE -> atom + ".cas" + bits;
-            case ACQUIRE -> "ld.acquire" + scoped;
-            case RELEASE -> "st.release" + scoped;
-        };
+        String instruction =
+                switch (node.atomic()) {
+                    case ADD -> atom + (type.isFloating() ? ".add.f" : ".add.u") + type.bits() + " ";
+                    case MIN, MAX -> atom + "." + node.atomic().op() + "." + Text.name(type) + " ";
+                    case AND, OR, XOR -> atom + "." + node.atomic().op() + bits;
+                    case EXCHANGE -> atom + ".exch" + bits;
+                    case COMPARE_EXCHANGE -> atom + ".cas" + bits;
+                    case ACQUIRE -> "ld.acquire" + scoped;
+                    case RELEASE -> "st.release" + scoped;
+                };
         text.add(instruction + operands);
     }
 
@@ -99,6 +102,12 @@ final class Accesses {
         if (access.region() == Region.GLOBAL) {
             // ptxas makes one instruction of this pair, but three of a mad.wide.
             String multiply = index.type().isWide() ? "mul.lo.s64" : "mul.wide.s32";
+            // An index that a small positive constant has wrapped around would be negative, so the constant may go into
+            // the address.
+            if (index.offset() > 0 && index.offset() < MOST_DISPLACEMENT) {
+                distance += (int) index.offset();
+                index = index.withoutOffset();
+            }
             String offset = text.compute(Type.I64, multiply, text.of(index) + ", " + bytes);
             address = text.compute(Type.I64, "add.s64", base + ", " + offset);
         } else {

@@ -25,7 +25,7 @@ public record Counter(Node start, Node step, boolean subtracts, Node limit, bool
     }
 
     /** The counter that parameter {@code k} of a simple loop's header is, or null. */
-    static @Nullable Counter of(Loops loops, Loop loop, int k) {
+    public static @Nullable Counter of(Loops loops, Loop loop, int k) {
         Node parameter = loop.header().parameters().get(k);
         Node next = loops.backEdge(loop).argument(k);
         if (!parameter.type().isInteger() || (next.op() != Op.ADD && next.op() != Op.SUB)) return null;

@@ -1,5 +1,6 @@
 package dev.gatun.x86.select;
 
+import dev.gatun.jit.flow.Bounds;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Type;
@@ -64,6 +65,24 @@ final class Arithmetic {
                 return ternary(op, inner, node.operand(1 - k));
             }
         }
+        if (op == Op.MUL_HIGH
+                && !type.isWide()
+                && (node.operand(1).isConstant() || node.operand(1).op() == Op.SPLAT)) {
+            return each(out.rules().highProduct(true), type, node.operands());
+        }
+        if (op == Op.MUL && areWithin(node, Short.MAX_VALUE)) return each("vpmaddwd a b", type, node.operands());
+        if (op == Op.USHR
+                && node.operand(1).isConstant()
+                && node.operand(1).immediate() >= Short.SIZE
+                && first.op() == Op.MUL
+                && areWithin(first, Character.MAX_VALUE)) {
+            return out.each(
+                    "t = vpmulhuw a b; vpsrld t n",
+                    type,
+                    node.operand(1).immediate() - Short.SIZE,
+                    values.of(first.operand(0)),
+                    values.of(first.operand(1)));
+        }
         if (op.form() != Op.Form.SHIFT) return each(out.rules().integer(op, type.isWide()), type, node.operands());
         Node count = node.operand(1);
         if (count.isConstant()) {
@@ -72,6 +91,12 @@ final class Arithmetic {
         int masked = out.add(Opcode.VPAND, values.one(count), out.vectorConstant(false, type.bits() - 1)).result;
         int[] counts = type.isWide() ? out.widen("vpmovsxdq a", masked) : new int[] {masked};
         return out.each(out.rules().integer(op, type.isWide()), type, 0, values.of(first), counts);
+    }
+
+    /** A product of shorts takes half the time of one of ints. */
+    private static boolean areWithin(Node product, int most) {
+        return Bounds.of(product.operand(1)).isWithin(most)
+                && Bounds.of(product.operand(0)).isWithin(most);
     }
 
     private static boolean isBitwise(Op op) {
@@ -128,6 +153,13 @@ final class Arithmetic {
             return new int[] {
                 out.add(Opcode.CMOV, ifFalse[0], ifTrue[0]).when(holds).wide(type.isWide()).result
             };
+        }
+        // These instructions give their second operand for a NaN or for two zeros, just as such a choice does.
+        if (type.isFloating() && condition.op() == Op.LT) {
+            if (condition.operand(0) == node.operand(1) && condition.operand(1) == node.operand(2))
+                return out.each("vmin* a b", type, 0, ifTrue, ifFalse);
+            if (condition.operand(1) == node.operand(1) && condition.operand(0) == node.operand(2))
+                return out.each("vmax* a b", type, 0, ifTrue, ifFalse);
         }
         int[] mask = type.isVector() ? values.mask(condition, type.isWide()) : new int[] {conditions.maskOf(condition)};
         String rule = out.rules()

@@ -11,6 +11,9 @@ final class Avx2Rules extends VectorRules {
 
     static final String PACK_BYTES = "t = vpshufb a #0c080400; h = vextracti128 t 1; vpunpckldq t h";
 
+    /** The negation of an unsigned comparison of ints, as a check needs it. */
+    static final String NOT_BELOW = "t = vpmaxud a b; vpcmpeqd t a";
+
     /** Gives one long, in a general register. */
     static final String DOUBLE_TO_LONG =
             "t = vcvttsd2si a; o = vcmppd a #43e0000000000000 13; o = vmovq_out o; t = xor t o; "
@@ -44,7 +47,7 @@ final class Avx2Rules extends VectorRules {
     String integer(Op op, boolean wide) {
         return switch (op) {
             case MUL -> wide ? LONG_MUL : super.integer(op, false);
-            case MUL_HIGH -> wide ? longMulHigh() : HIGH_PRODUCTS + "vpblendd e o 170";
+
             case MIN -> wide ? "t = vpcmpgtq a b; vblendvpd a b t" : super.integer(op, false);
             case MAX -> wide ? "t = vpcmpgtq a b; vblendvpd b a t" : super.integer(op, false);
             case ABS -> wide ? "t = vpsubq " + ZERO + " a; vblendvpd a t a" : super.integer(op, false);
@@ -74,6 +77,11 @@ final class Avx2Rules extends VectorRules {
         if (from == Type.I64) return to == Type.F64 ? LONG_TO_DOUBLE : null;
         if (from == Type.I32 || to.isFloating()) return super.conversion(from, to);
         return to == Type.I64 ? null : from.isWide() ? DOUBLE_TO_INT : FLOAT_TO_INT;
+    }
+
+    @Override
+    String evenAndOdd() {
+        return "vpblendd e o 170";
     }
 
     @Override

@@ -16,8 +16,6 @@ final class Avx512Rules extends VectorRules {
     @Override
     String integer(Op op, boolean wide) {
         return switch (op) {
-            // The table 248 is that of a | (b & c).
-            case MUL_HIGH -> wide ? longMulHigh() : HIGH_PRODUCTS + "vpternlogq e o #ffffffff00000000 248";
             case ROTATE_LEFT -> "vprolv* a b";
             case LEADING_ZEROS -> "vplzcnt* a";
             default -> super.integer(op, wide);
@@ -36,6 +34,12 @@ final class Avx512Rules extends VectorRules {
         if (from == Type.I32 || to.isFloating()) return super.conversion(from, to);
         if (to == Type.I32) return from.isWide() ? DOUBLE_TO_INT : FLOAT_TO_INT;
         return from.isWide() ? DOUBLE_TO_LONG : "a = vcvtps2pd a; " + DOUBLE_TO_LONG;
+    }
+
+    /** The table 248 is that of a | (b & c). */
+    @Override
+    String evenAndOdd() {
+        return "vpternlogq e o #ffffffff00000000 248";
     }
 
     @Override

@@ -122,6 +122,20 @@ final class Conditions {
     private int[] logic(Node node) {
         Node[] operands = node.operands();
         String rule = out.rules().logic(node.op());
+        Node first = operands[0];
+        if (node.op() == Op.NOT && first.op() == Op.BELOW && first.block() == node.block()) {
+            Type type = first.operand(0).type();
+            String negated = out.isAvx512()
+                    ? out.rules().comparison(Op.BELOW, type)
+                    : type.isWide() ? null : Avx2Rules.NOT_BELOW;
+            if (negated != null)
+                return out.each(
+                        negated,
+                        type,
+                        VectorRules.predicate(Op.BELOW) ^ NEGATED,
+                        values.of(first.operand(0)),
+                        values.of(first.operand(1)));
+        }
         for (int k = 1; k >= 0 && node.op() == Op.AND && out.isAvx512(); k--) {
             int[] fused = comparedUnder(operands[1 - k], operands[k], node);
             if (fused != null) return fused;

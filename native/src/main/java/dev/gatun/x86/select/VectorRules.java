@@ -17,10 +17,6 @@ abstract sealed class VectorRules permits Avx2Rules, Avx512Rules {
     /** Half a vector of quotients of ints. Doubles hold them exactly, and x86's answer for 2^31 is the one that Java wraps to. */
     static final String QUOTIENTS = "x = vcvtdq2pd a; y = vcvtdq2pd b; t = vdivpd x y; vcvttpd2dq t";
 
-    /** Leaves the products of the even lanes in the low halves of e, and of the odd ones in the high halves of o. */
-    static final String HIGH_PRODUCTS =
-            "e = vpmuldq a b; x = vpsrlq a 32; y = vpsrlq b 32; o = vpmuldq x y; e = vpsrlq e 32; ";
-
     /** Leaves in h the high half of the unsigned product, from four 32-bit ones. */
     private static final String UNSIGNED_HIGH = "x = vpsrlq a 32; y = vpsrlq b 32; t = vpmuludq a b; t = vpsrlq t 32; "
             + "u = vpmuludq x b; u = vpaddq u t; t = vpand u " + LOW_HALF + "; v = vpmuludq a y; v = vpaddq v t; "
@@ -75,6 +71,7 @@ abstract sealed class VectorRules permits Avx2Rules, Avx512Rules {
             case AND, OR, XOR -> "vp" + op + " a b";
             case ADD, SUB -> "vp" + op + "* a b";
             case MUL -> "vpmull* a b";
+            case MUL_HIGH -> wide ? longMulHigh() : highProduct(false);
             case MIN, MAX -> "vp" + op + "s* a b";
             case ABS -> "vpabs* a";
             case SHL -> "vpsllv* a b";
@@ -105,8 +102,18 @@ abstract sealed class VectorRules permits Avx2Rules, Avx512Rules {
         return to.isWide() ? "vcvtps2pd a" : "vcvtpd2ps a";
     }
 
+    /** The signed high product of ints, of which the second may be the same in all lanes. */
+    final String highProduct(boolean uniform) {
+        return "e = vpmuldq a b; x = vpsrlq a 32; "
+                + (uniform ? "o = vpmuldq x b; " : "y = vpsrlq b 32; o = vpmuldq x y; ") + "e = vpsrlq e 32; "
+                + evenAndOdd();
+    }
+
+    /** Gives the even ints of e, whose others are zero, and the odd ones of o. */
+    abstract String evenAndOdd();
+
     /** The signed high product of longs: the unsigned one, less each factor where the other is negative. */
-    final String longMulHigh() {
+    private String longMulHigh() {
         return UNSIGNED_HIGH + "t = " + signs("a") + "; t = vpand t b; h = vpsubq h t; t = " + signs("b")
                 + "; t = vpand t a; vpsubq h t";
     }

@@ -41,6 +41,10 @@ final class Lanes {
         return b;
     }
 
+    Node x() {
+        return x;
+    }
+
     Isa isa() {
         return isa;
     }
@@ -134,8 +138,6 @@ final class Lanes {
         for (int k = 0; k < 2 && index.op() == Op.ADD; k++) {
             if (index.operand(k).op() != Op.INDEX || isUniform(index.operand(k))) continue;
             Node offset = b.convert(Type.I64, of(index.operand(1 - k)));
-            if (x.op() == Op.ADD && x.operand(1).isConstant())
-                return b.op(Op.ADD, b.op(Op.ADD, x.operand(0), offset), x.operand(1));
             return b.op(Op.ADD, x, offset);
         }
         return b.convert(Type.I64, of(index));

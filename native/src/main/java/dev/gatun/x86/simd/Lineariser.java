@@ -8,6 +8,7 @@ import dev.gatun.jit.ir.Builder;
 import dev.gatun.jit.ir.Edge;
 import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
+import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.ir.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -58,7 +59,8 @@ final class Lineariser {
         this.loops = loops;
         this.divergence = divergence;
         this.lanes = lanes;
-        this.access = new MaskedAccess(lanes);
+        boolean wholeVectors = allLanes.isConstant(1) && loops.flow().function().space() != Space.GRID;
+        this.access = new MaskedAccess(lanes, wholeVectors ? loops : null);
         this.b = lanes.builder();
         this.allLanes = allLanes;
         this.mask = allLanes;
@@ -88,7 +90,13 @@ final class Lineariser {
             leaveUnless(lanes.any(mask), waiting.copy());
             certain = true;
         }
+        List<Node> checks = new ArrayList<>();
         for (Node node : block.nodes()) {
+            if (node.op() == Op.CHECK && divergence.checksEndAll() && !lanes.isUniform(node.operand(0))) {
+                checks.add(node);
+                continue;
+            }
+            checkTogether(checks);
             b.at(node.position());
             switch (node.op()) {
                 case LOAD -> lanes.define(node, access.load(node, mask));
@@ -102,6 +110,7 @@ final class Lineariser {
                 default -> lanes.compute(node);
             }
         }
+        checkTogether(checks);
         leave(block);
     }
 
@@ -212,20 +221,49 @@ final class Lineariser {
         b.moveTo(header);
     }
 
-    /** Records the lowest lane that fails, and goes on without any that do. */
-    private void check(Node check) {
-        Node condition = check.operand(0);
-        boolean uniform = lanes.isUniform(condition);
-        Node failing = uniform ? mask : b.op(Op.AND, mask, b.not(lanes.vector(condition)));
-        Block passed = b.fork(uniform ? b.not(lanes.of(condition)) : lanes.any(failing));
+    /** Makes one test of some checks that follow each other, and ends all lanes if one fails. It empties the list. */
+    private void checkTogether(List<Node> checks) {
+        if (checks.isEmpty()) return;
+        b.at(checks.getFirst().position());
+        Node failing = b.constant(Type.VBOOL, 0);
+        for (Node check : checks) failing = b.op(Op.OR, failing, failing(check));
+        Block passed = b.fork(lanes.any(failing));
         b.block().setCold(true);
-        Node lane = b.trailingZeros(lanes.bits(failing));
+        for (Node check : checks) {
+            Block later = check == checks.getLast() ? null : b.fork(fails(check));
+            record(check);
+            proceed(ended(new Waiting()));
+            if (later != null) b.moveTo(later);
+        }
+        b.moveTo(passed);
+        checks.clear();
+    }
+
+    private Node failing(Node check) {
+        return lanes.isUniform(check.operand(0)) ? mask : b.op(Op.AND, mask, b.not(lanes.vector(check.operand(0))));
+    }
+
+    private Node fails(Node check) {
+        return lanes.isUniform(check.operand(0)) ? b.not(lanes.of(check.operand(0))) : lanes.any(failing(check));
+    }
+
+    /** For the lowest lane that fails. */
+    private void record(Node check) {
+        Node lane = b.trailingZeros(lanes.bits(failing(check)));
         List<Node> values = new ArrayList<>();
         for (int k = 1; k < check.arity(); k++)
             values.add(lanes.read(check.operand(k), lanes.stash(check.operand(k)), lane));
         Faults.record(b, check.immediate(), values);
-        if (uniform) {
-            proceed(ended(waiting.copy()));
+    }
+
+    /** Goes on without the lanes that fail. */
+    private void check(Node check) {
+        Node condition = check.operand(0);
+        Block passed = b.fork(fails(check));
+        b.block().setCold(true);
+        record(check);
+        if (lanes.isUniform(condition)) {
+            proceed(ended(divergence.checksEndAll() ? new Waiting() : waiting.copy()));
             b.moveTo(passed);
             return;
         }

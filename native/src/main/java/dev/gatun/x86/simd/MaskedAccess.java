@@ -1,6 +1,7 @@
 package dev.gatun.x86.simd;
 
 import dev.gatun.jit.flow.Divergence;
+import dev.gatun.jit.flow.Loops;
 import dev.gatun.jit.ir.Block;
 import dev.gatun.jit.ir.Builder;
 import dev.gatun.jit.ir.Edge;
@@ -21,7 +22,11 @@ final class MaskedAccess {
     private final Lanes lanes;
     private final Builder b;
 
-    MaskedAccess(Lanes lanes) {
+    /** The loops of a function whose consecutive accesses may use {@link RowOffset}. */
+    private final @Nullable Loops row;
+
+    MaskedAccess(Lanes lanes, @Nullable Loops row) {
+        this.row = row;
         this.lanes = lanes;
         this.b = lanes.builder();
     }
@@ -35,7 +40,7 @@ final class MaskedAccess {
         // AVX2 has no masked load of bytes or shorts.
         boolean narrow = lanes.isa() == Isa.AVX2 && load.element().bytes() < 4;
         Node usable = narrow ? b.op(Op.AND, run.holds(), lanes.all(mask)) : run.holds();
-        Node[] operands = {lanes.of(load.operand(0)), run.start(), narrow ? allLanes() : mask};
+        Node[] operands = {run.base(), run.start(), narrow ? allLanes() : mask};
         Supplier<Node> fast = () -> b.access(Op.LOAD_RUN, lanes.typeOf(load), load.element(), operands);
         return either(usable, fast, () -> gather(load, mask));
     }
@@ -52,7 +57,7 @@ final class MaskedAccess {
             scatter(store, mask, mask.isConstant(1));
             return;
         }
-        Node base = lanes.of(store.operand(0));
+        Node base = run.base();
         Node vector = lanes.vector(value);
         if (lanes.isa() == Isa.AVX512) {
             either(
@@ -71,7 +76,7 @@ final class MaskedAccess {
     }
 
     /** If the condition holds, active lane k has the index start + k. */
-    private record Run(Node holds, Node start) {}
+    private record Run(Node holds, Node base, Node start) {}
 
     /**
      * An active lane's index is not negative, so lane 0's is at least -15, and it can be widened even if that lane is not
@@ -80,7 +85,10 @@ final class MaskedAccess {
     private @Nullable Run run(Node access, Node mask) {
         Node index = access.operand(1);
         if (!lanes.isUniform(access.operand(0)) || lanes.spread(index) == Divergence.Spread.VARYING) return null;
-        if (lanes.isScalar(index)) return new Run(b.constant(Type.BOOL, 1), lanes.start(index));
+        RowOffset split = row != null && lanes.isScalar(index) ? RowOffset.of(index, lanes, row) : null;
+        if (split != null) return new Run(b.constant(Type.BOOL, 1), split.base(access), split.start(lanes.x()));
+        Node base = lanes.of(access.operand(0));
+        if (lanes.isScalar(index)) return new Run(b.constant(Type.BOOL, 1), base, lanes.start(index));
         Node offset = b.constant(index.type(), 0);
         for (int k = 0; k < 2 && index.op() == Op.ADD; k++) {
             if (lanes.isUniform(index.operand(k))) {
@@ -92,7 +100,7 @@ final class MaskedAccess {
         Node vector = lanes.vector(index);
         Node first = b.pure(Op.FIRST, index.type(), vector);
         Node fitting = b.op(Op.OR, b.op(Op.EQ, vector, lanes.run(first)), b.not(mask));
-        return new Run(lanes.all(fitting), b.convert(Type.I64, b.op(Op.ADD, first, offset)));
+        return new Run(lanes.all(fitting), base, b.convert(Type.I64, b.op(Op.ADD, first, offset)));
     }
 
     private Node allLanes() {

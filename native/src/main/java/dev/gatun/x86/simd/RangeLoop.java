@@ -10,6 +10,7 @@ import dev.gatun.jit.ir.Node;
 import dev.gatun.jit.ir.Op;
 import dev.gatun.jit.ir.Space;
 import dev.gatun.jit.ir.Type;
+import dev.gatun.jit.opt.Interleave;
 import dev.gatun.jit.opt.LoopForm;
 import dev.gatun.x86.Isa;
 import java.util.List;
@@ -19,38 +20,38 @@ public final class RangeLoop {
     /** A function up to this size gets two copies: one without masks for whole vectors, and one for a row's ends. */
     private static final int COPIED_SIZE = 600;
 
-    /** For one block of this size the loop's own work counts, so an iteration runs several whole vectors. */
-    private static final int TINY_SIZE = 16;
-
-    private static final int TINY_COPIES = 4;
-
     /** A shorter row gains less from aligned stores than its extra masked vector costs. */
     private static final int ALIGNED_ROW = 256;
 
-    private final Loops loops;
-    private final Divergence divergence;
+    /** One version of the item's function. */
+    private record Body(Loops loops, Divergence divergence) {
+        static Body of(Function item) {
+            Loops loops = LoopForm.close(item);
+            return new Body(loops, new Divergence(loops));
+        }
+    }
+
+    private final Body general;
     private final Space space;
     private final Isa isa;
+    private final boolean quickGathers;
     private final Workspace workspace;
     private final Builder b;
-    /** How many copies without masks there are. */
-    private final int copies;
 
-    private RangeLoop(Function item, Isa isa, Workspace workspace) {
+    private RangeLoop(Function item, Isa isa, boolean quickGathers, Workspace workspace) {
         this.workspace = workspace;
         OwnMemory.place(item, workspace, isa.lanes());
+        UnsignedLoads.run(item);
         this.isa = isa;
-        loops = LoopForm.close(item);
-        divergence = new Divergence(loops);
+        this.quickGathers = quickGathers;
+        general = Body.of(item);
         space = item.space();
         b = new Builder(item.emptyCopy());
-        boolean tiny = item.size() <= TINY_SIZE && item.blocks().size() == 1;
-        copies = tiny ? TINY_COPIES : item.size() <= COPIED_SIZE ? 1 : 0;
     }
 
     /** The SIMD form of a function, which is not changed. Its arguments are the arena and the ends of the range. */
-    public static Function around(Function item, Isa isa, Workspace workspace) {
-        RangeLoop loop = new RangeLoop(Copier.copy(item), isa, workspace);
+    public static Function around(Function item, Isa isa, boolean quickGathers, Workspace workspace) {
+        RangeLoop loop = new RangeLoop(Copier.copy(item), isa, quickGathers, workspace);
         Function function = loop.b.function();
         Node begin = function.leaf(Op.ARGUMENT, Type.I64, 1);
         Node end = function.leaf(Op.ARGUMENT, Type.I64, 2);
@@ -89,17 +90,46 @@ public final class RangeLoop {
     }
 
     private void row(Node from, Node to, List<Node> otherCoordinates) {
-        if (copies == 0) {
+        Function item = general.loops.flow().function();
+        if (!quickGathers && RowPlan.isScalar(general.loops, general.divergence)) {
+            Body alone = new Body(general.loops, Divergence.ofOneItem(general.loops));
+            unmasked(alone, from, to, 1, otherCoordinates);
+        } else if (item.size() > COPIED_SIZE) {
             maskedVectors(from, to, otherCoordinates);
-            return;
+        } else {
+            rowWithInterior(Copier.copy(item), from, to, otherCoordinates);
         }
-        // The masked copy runs the items before the first whole vector, and on a second pass those after the last.
-        Node head = Alignment.itemsBefore(loops, new Lanes(b, isa, divergence, from, otherCoordinates));
+    }
+
+    /** The masked copy runs the items before the first whole vector of the interior, and on a second pass those after the last. */
+    private void rowWithInterior(Function item, Node from, Node to, List<Node> otherCoordinates) {
+        Interior interior = new Interior(item);
+        Body inside = interior.isWhole() ? general : Body.of(item);
+        int vectors = RowPlan.vectors(inside.loops, inside.divergence, isa);
+        if (vectors > 1) {
+            Builder several = new Builder(item.emptyCopy());
+            Interleave.write(
+                    inside.divergence,
+                    several,
+                    several.function().leaf(Op.INDEX, space.indexType(), 0),
+                    vectors,
+                    isa.lanes(),
+                    null);
+            inside = Body.of(several.function());
+        }
+
+        Node head = Alignment.itemsBefore(general.loops, new Lanes(b, isa, general.divergence, from, otherCoordinates));
         Node worthIt = b.op(Op.LE, b.i64(ALIGNED_ROW), b.op(Op.SUB, to, from));
-        Block header = b.enterLoop(from, b.op(Op.ADD, from, b.select(worthIt, head, b.i64(0))));
+        Node start = b.op(Op.ADD, from, b.select(worthIt, head, b.i64(0)));
+        if (!interior.isWhole()) {
+            Node skipped = b.op(Op.ADD, b.op(Op.SUB, interior.start(b, start), start), isa.lanes() - 1L);
+            start = b.op(Op.MIN, b.op(Op.ADD, start, b.op(Op.AND, skipped, -isa.lanes())), to);
+        }
+        Block header = b.enterLoop(from, start);
         Node stop = header.parameters().get(1);
         maskedVectors(header.parameters().get(0), stop, otherCoordinates);
-        Node rest = wholeVectors(stop, to, otherCoordinates);
+        Node end = interior.end(b, space.indexType().isWide() ? to : b.op(Op.MIN, to, RowOffset.LIMIT));
+        Node rest = unmasked(inside, stop, end, (long) vectors * isa.lanes(), otherCoordinates);
         Block done = b.fork(b.op(Op.LT, rest, to));
         b.block().jump(header).addAll(List.of(rest, to));
         b.moveTo(done);
@@ -109,21 +139,18 @@ public final class RangeLoop {
         Block header = b.enterLoop(from);
         Node x = header.parameters().getFirst();
         Block done = b.fork(b.op(Op.LT, x, to));
-        vector(x, otherCoordinates, lanesBefore(x, to));
+        vector(general, x, otherCoordinates, lanesBefore(x, to));
         b.block().jump(header).add(b.op(Op.ADD, x, isa.lanes()));
         b.moveTo(done);
     }
 
-    /** Runs all copies for as long as the items fill them, and returns where the rest starts. */
-    private Node wholeVectors(Node from, Node to, List<Node> otherCoordinates) {
-        long step = (long) copies * isa.lanes();
+    /** Runs a body of so many items for as long as the row fills it, and returns where the rest starts. */
+    private Node unmasked(Body body, Node from, Node to, long step, List<Node> otherCoordinates) {
         Node last = b.op(Op.SUB, to, step);
         Block header = b.enterLoop(from);
         Node x = header.parameters().getFirst();
         Block done = b.fork(b.op(Op.LE, x, last));
-        for (long offset = 0; offset < step; offset += isa.lanes()) {
-            vector(b.op(Op.ADD, x, offset), otherCoordinates, b.constant(Type.VBOOL, 1));
-        }
+        vector(body, x, otherCoordinates, b.constant(Type.VBOOL, 1));
         b.block().jump(header).add(b.op(Op.ADD, x, step));
         b.moveTo(done);
         return x;
@@ -134,8 +161,14 @@ public final class RangeLoop {
         return b.op(Op.LT, b.function().leaf(Op.LANES, Type.VI32, 0), b.pure(Op.SPLAT, Type.VI32, count));
     }
 
-    private void vector(Node x, List<Node> otherCoordinates, Node mask) {
-        new Lineariser(loops, divergence, new Lanes(b, isa, divergence, x, otherCoordinates), mask, workspace, null)
+    private void vector(Body body, Node x, List<Node> otherCoordinates, Node mask) {
+        new Lineariser(
+                        body.loops,
+                        body.divergence,
+                        new Lanes(b, isa, body.divergence, x, otherCoordinates),
+                        mask,
+                        workspace,
+                        null)
                 .run();
     }
 }

@@ -80,7 +80,7 @@ final class CpuBackend implements CompiledBackend, Scratch.Source {
 
     @Override
     public byte[] compile(Variant variant) {
-        Image image = X86Compiler.compile(variant.function(), variant.slotCount(), isa);
+        Image image = X86Compiler.compile(variant.function(), variant.slotCount(), isa, CpuProvider.Gathers.QUICK);
         return ByteBuffer.allocate(Integer.BYTES + 1 + image.code().length)
                 .putInt(image.arenaBytes())
                 .put((byte) (variant.function().has(Op.FAULTED) ? 1 : 0))

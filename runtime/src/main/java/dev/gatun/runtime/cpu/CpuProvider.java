@@ -18,6 +18,19 @@ public final class CpuProvider implements Provider {
         static final Optional<String> AVX512_PROBLEM = AVX2_PROBLEM.isPresent() ? AVX2_PROBLEM : probe(Isa.AVX512);
     }
 
+    /** Asked at the first compilation. Stored code is right either way, so a store does not tell the two apart. */
+    static final class Gathers {
+        static final boolean QUICK = ask();
+
+        private Gathers() {}
+
+        private static boolean ask() {
+            try (Processor processor = new Processor()) {
+                return Features.gathersQuickly(processor);
+            }
+        }
+    }
+
     private final @Nullable Isa asked;
 
     /** With no instruction set, the environment chooses one, or else the processor does. */

@@ -1,6 +1,8 @@
 package dev.gatun.runtime.cuda;
 
 import dev.gatun.jit.ir.Function;
+import dev.gatun.jit.ptx.BatchLoads;
+import dev.gatun.jit.ptx.Coarse;
 import dev.gatun.jit.ptx.PtxEmitter;
 import dev.gatun.jit.ptx.PtxEmitter.Form;
 import java.nio.ByteBuffer;
@@ -14,7 +16,32 @@ import java.nio.charset.StandardCharsets;
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record Artifact(
-        String entryName, int sharedBytes, boolean canFault, int[] alignedSlots, byte[] unalignedPtx, byte[] image) {
+        String entryName,
+        int sharedBytes,
+        boolean canFault,
+        int[] alignedSlots,
+        byte[] unalignedPtx,
+        byte[] image,
+        Coarser coarser) {
+    /**
+     * The {@link Coarse} form, or with one item none.
+     *
+     * @param multiples the slots that must be multiples of the items
+     */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    record Coarser(int items, int[] multiples, int[] alignedSlots, byte[] ptx) {
+        static Coarser of(Function function, int architecture) {
+            Coarse coarse = Coarse.of(function);
+            if (coarse == null) return new Coarser(1, new int[0], new int[0], new byte[0]);
+            String ptx = PtxEmitter.emit(coarse.function(), new Form(architecture, true, true));
+            return new Coarser(
+                    coarse.items(),
+                    coarse.multiples(),
+                    PtxEmitter.alignedSlots(coarse.function()),
+                    ptx.getBytes(StandardCharsets.US_ASCII));
+        }
+    }
+
     /** A group up to this size has room for the most registers that a thread can have. */
     private static final int ALWAYS_FITS = 256;
 
@@ -22,7 +49,8 @@ record Artifact(
      * The linker spends all the registers that a stated size of group leaves it, which can halve the occupancy. So the size is stated
      * only if the code would not fit without.
      */
-    static Artifact compile(Context context, Function function) {
+    static Artifact compile(Context context, Function given) {
+        Function function = BatchLoads.of(given);
         int architecture = context.architecture();
         String ptx = PtxEmitter.emit(function, new Form(architecture, true, false));
         byte[] image;
@@ -45,7 +73,8 @@ record Artifact(
                 ptx.contains(PtxEmitter.FAULT_LABEL),
                 alignedSlots,
                 unaligned.getBytes(StandardCharsets.US_ASCII),
-                image);
+                image,
+                Coarser.of(given, architecture));
     }
 
     static Artifact of(byte[] bytes) {
@@ -53,30 +82,45 @@ record Artifact(
         String entryName = new String(part(in), StandardCharsets.US_ASCII);
         int sharedBytes = in.getInt();
         boolean canFault = in.getInt() != 0;
-        int[] alignedSlots = new int[in.getInt()];
-        for (int k = 0; k < alignedSlots.length; k++) {
-            alignedSlots[k] = in.getInt();
-        }
-        return new Artifact(entryName, sharedBytes, canFault, alignedSlots, part(in), part(in));
+        return new Artifact(
+                entryName,
+                sharedBytes,
+                canFault,
+                slots(in),
+                part(in),
+                part(in),
+                new Coarser(in.getInt(), slots(in), slots(in), part(in)));
     }
 
     byte[] bytes() {
         byte[] name = entryName.getBytes(StandardCharsets.US_ASCII);
+        int ints = 10 + alignedSlots.length + coarser.multiples.length + coarser.alignedSlots.length;
         ByteBuffer out = ByteBuffer.allocate(
-                (6 + alignedSlots.length) * Integer.BYTES + name.length + unalignedPtx.length + image.length);
-        out.putInt(name.length)
-                .put(name)
-                .putInt(sharedBytes)
-                .putInt(canFault ? 1 : 0)
-                .putInt(alignedSlots.length);
-        for (int slot : alignedSlots) {
+                ints * Integer.BYTES + name.length + unalignedPtx.length + image.length + coarser.ptx.length);
+        put(out, name).putInt(sharedBytes).putInt(canFault ? 1 : 0);
+        put(put(put(out, alignedSlots), unalignedPtx), image).putInt(coarser.items);
+        return put(put(put(out, coarser.multiples), coarser.alignedSlots), coarser.ptx)
+                .array();
+    }
+
+    private static ByteBuffer put(ByteBuffer out, byte[] part) {
+        return out.putInt(part.length).put(part);
+    }
+
+    private static ByteBuffer put(ByteBuffer out, int[] slots) {
+        out.putInt(slots.length);
+        for (int slot : slots) {
             out.putInt(slot);
         }
-        return out.putInt(unalignedPtx.length)
-                .put(unalignedPtx)
-                .putInt(image.length)
-                .put(image)
-                .array();
+        return out;
+    }
+
+    private static int[] slots(ByteBuffer in) {
+        int[] slots = new int[in.getInt()];
+        for (int k = 0; k < slots.length; k++) {
+            slots[k] = in.getInt();
+        }
+        return slots;
     }
 
     private static byte[] part(ByteBuffer in) {

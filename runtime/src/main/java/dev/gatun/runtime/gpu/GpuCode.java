@@ -7,6 +7,11 @@ public interface GpuCode extends Code {
     /** Whether it has a check left. */
     boolean canFault();
 
+    /** How many neighbouring items of a row each thread runs, in a launch with these slots. */
+    default int itemsPerThread(long[] slots) {
+        return 1;
+    }
+
     /** Loads whatever else a launch with these slots needs, so that the launch only has to queue. */
     default void prepare(long[] slots) {}
 }

@@ -12,6 +12,11 @@ public final class Tiling {
     /** The most threads in a block over a range. */
     public static final int BLOCK_THREADS = 256;
 
+    private static final int LEAST_THREADS = 64;
+
+    /** About four for each multiprocessor of a large GPU. A range that would have fewer gets smaller blocks, which spread more evenly. */
+    private static final int ENOUGH_BLOCKS = 512;
+
     private static final int WARP_THREADS = 32;
     private static final int MAX_THREADS_Z = 64;
     private static final int MAX_BLOCKS_YZ = 65_535;
@@ -31,11 +36,15 @@ public final class Tiling {
         extent[0] = width;
         extent[1] = height;
         extent[2] = depth;
+        int block = BLOCK_THREADS;
+        while (block > LEAST_THREADS && (double) width * (double) height * (double) depth <= block * ENOUGH_BLOCKS) {
+            block /= 2;
+        }
         // A warp lies along a row, for coalesced access. Threads that y and z cannot use go back to x.
         int row = fit(width, WARP_THREADS);
-        threads[1] = fit(height, threadsBeside(row));
-        threads[2] = fit(depth, Math.min(MAX_THREADS_Z, threadsBeside(row * threads[1])));
-        threads[0] = fit(width, threadsBeside(threads[1] * threads[2]));
+        threads[1] = fit(height, threadsBeside(block, row));
+        threads[2] = fit(depth, Math.min(MAX_THREADS_Z, threadsBeside(block, row * threads[1])));
+        threads[0] = fit(width, threadsBeside(block, threads[1] * threads[2]));
         Arrays.fill(origin, 0);
         groupSize = 0;
     }
@@ -78,8 +87,8 @@ public final class Tiling {
     }
 
     /** A block's threads divided by a power of two. */
-    private static int threadsBeside(int taken) {
-        return BLOCK_THREADS >> Integer.numberOfTrailingZeros(taken);
+    private static int threadsBeside(int block, int taken) {
+        return block >> Integer.numberOfTrailingZeros(taken);
     }
 
     /** Returns the least power of two that covers the extent, or the limit, itself a power of two, if that is less. */

@@ -1,0 +1,155 @@
+package dev.gatun.conformance;
+
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.gatun.IndexKernel;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/** Kernels whose neighbouring items are run together: interleaved vectors, a row's interior, coarse threads and batched loops. */
+class RowTest extends DeviceSuite {
+    /** Around whole vectors and threads, and on a GPU past the size from which threads are coarse. */
+    private int[] sizes() {
+        return deviceName.startsWith("cuda")
+                ? new int[] {1, 300, 1 << 21, (1 << 21) + 4, (1 << 21) + 1}
+                : new int[] {1, 2, 17, 64, 300, 577};
+    }
+
+    @Test
+    void narrowElementsKeepTheirSignsAndTheirNeighbours() {
+        for (int n : sizes()) {
+            Random random = new Random(n);
+            byte[] bytes = new byte[n + 1];
+            random.nextBytes(bytes);
+            byte[] more = bytes.clone();
+            short[] shorts = new short[n + 1];
+            char[] chars = new char[n + 1];
+            for (int i = 0; i <= n; i++) shorts[i] = (short) (chars[i] = (char) random.nextInt());
+            same(
+                    n,
+                    i -> more[i] =
+                            (byte) (bytes[i] / 3 + (bytes[i] & 255) * (more[i] & 255) / 255 + (bytes[i + 1] & 127)));
+            same(n, i -> shorts[i] += (short) (chars[i] / 7 + (shorts[i] & 0xffff) / 1000 + bytes[i] + 1));
+            same(n, i -> chars[i] ^= (char) (((chars[i] * (bytes[i] & 255)) >>> 16) | 1));
+        }
+    }
+
+    @Test
+    void everyDividendOfAKnownRangeIsDividedExactly() {
+        int n = 1 << 16;
+        int[] out = new int[2 * n];
+        same(
+                n,
+                i -> out[i] = (i & 0xffff) / 3
+                        + (i & 0xffff) / 255 * 7
+                        + (i & 0xffff) % 641 * 11
+                        + (i & 0xfff) / 10
+                        + (i & 0xffff) / 65_535);
+        same(
+                n,
+                i -> out[n + i] = ((i * 257) & 0xffffff) / 255
+                        + ((i * 32_771) >>> 1) / 7
+                        + (i & 0x7fff) * (i & 0x7fff) / 9
+                        + i / 16
+                        + 1);
+    }
+
+    @Test
+    void clampsAndTestsOfEdgesHoldInRowsOfAnyWidth() {
+        for (int size : sizes()) {
+            int h = size > 1000 ? 1024 : 3;
+            int w = size > 1000 ? size / h + size % h : size;
+            float[] in = new float[w * h];
+            for (int i = 0; i < in.length; i++) in[i] = i % 1021;
+            float[] out = new float[w * h];
+            same(Launch.of(
+                    w,
+                    h,
+                    (x, y) -> out[y * w + x] = in[y * w + Math.max(x - 19, 0)]
+                            + in[y * w + Math.min(x + 2, w - 1)]
+                            - 2 * in[Math.max(y - 1, 0) * w + x]
+                            + 0.5f));
+            same(Launch.of(
+                    w,
+                    h,
+                    (x, y) -> out[y * w + x] = x == 0 || x + 3 >= w ? -1 : in[y * w + x - 1] * in[y * w + x + 3]));
+            for (int edge : new int[] {Integer.MIN_VALUE, -1, 40, w / 2, Integer.MAX_VALUE})
+                same(
+                        w,
+                        x -> out[x] += (x < edge ? 1 : 2)
+                                + (x - 5 != edge ? 4 : 8)
+                                + Math.max(x + 1, edge) % 16
+                                + (x <= 33 ? 32 : 64));
+        }
+    }
+
+    @Test
+    void anOffsetThatWrapsAroundStillNamesJavasElement() {
+        int[] in = any.ints(N + 64);
+        int[] out = new int[N];
+        for (int far : new int[] {Integer.MIN_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE - 20, 0}) {
+            int back = 20 - far;
+            same(i -> out[i] += in[i + far + back + 9] - in[far + (i - 7) + back] + 1);
+        }
+    }
+
+    @Test
+    void itemsThatLoopAlikeShareTheirLoadsAndAnyMayFault() {
+        for (int n : sizes()) {
+            int[] keys = new Random(n).ints(n, 0, 90).toArray();
+            int[] table = any.ints(100);
+            long[] out = new long[n];
+            int rounds = 3 + n % 7;
+            IndexKernel kernel = i -> {
+                long sum = i + 1;
+                for (int k = 0; k < rounds; k++) sum = 31 * sum + table[k] * (long) table[keys[i] + k];
+                out[i] += sum;
+            };
+            same(n, kernel);
+            keys[n - 1 - n / 3] = 98;
+            if (n < 1000) faults(n, kernel);
+            else
+                assertTrue(assertThrows(ArrayIndexOutOfBoundsException.class, () -> device.forEach(n, kernel))
+                        .getMessage()
+                        .contains("Index 100"));
+        }
+    }
+
+    @Test
+    void aWalkAlongAnItemsOwnStretchFaultsWhereJavaDoes() {
+        int[] starts = new int[N + 1];
+        for (int i = 0; i < N; i++) starts[i + 1] = starts[i] + i % 14;
+        int[] columns = new Random(1).ints(starts[N], 0, 50).toArray();
+        float[] x = any.floats(50);
+        float[] out = new float[N];
+        IndexKernel kernel = row -> {
+            float sum = 1;
+            for (int k = starts[row], end = starts[row + 1]; k < end; k++) sum += x[columns[k]];
+            out[row] = sum;
+        };
+        same(kernel);
+        for (int k = 0; k < 6; k++) {
+            columns[starts[13] + k] = -1 - k;
+            columns[starts[13] + k + 1] = 77;
+            assertTrue(faults(N, kernel).getMessage().contains("Index " + (-1 - k)));
+            columns[starts[13] + k] = columns[starts[13] + k + 1] = 0;
+        }
+        starts[N] = Integer.MAX_VALUE;
+        assertTrue(faults(N, kernel).getMessage().contains("Index " + columns.length));
+    }
+
+    @Test
+    void aFloatingChoiceOfTheLesserKeepsJavasZerosAndNaNs() {
+        float[] a = {0f, -0f, Float.NaN, 1, 0f, -0f, 2, Float.NaN};
+        float[] b = {-0f, 0f, 1, Float.NaN, 0f, -0f, 1, Float.NaN};
+        float[] out = new float[3 * a.length];
+        same(a.length, i -> {
+            float x = a[i];
+            float y = b[i];
+            out[i] = x < y ? x : y;
+            out[8 + i] = x > y ? x : y;
+            out[16 + i] = 1 / (x * x + 0f) + 1 / (x * y + 0f);
+        });
+    }
+}

@@ -17,6 +17,7 @@
   </licenses>
 
   <modules>
+    <module>bom</module>
     <module>bindings</module>
     <module>jit</module>
     <module>native</module>
@@ -32,6 +33,12 @@
   <properties>
     <maven.compiler.release>22</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The time of every entry in every archive, so that equal sources give equal bytes. -->
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- A module that exports nothing to users sets this. -->
+    <gatun.internal>false</gatun.internal>
+    <maven.javadoc.skip>${gatun.internal}</maven.javadoc.skip>
+    <gatun.doclint>all,-missing</gatun.doclint>
     <asm.version>9.11.1</asm.version>
     <jmh.version>1.37</jmh.version>
     <junit.platform.version>1.14.5</junit.platform.version>
@@ -315,6 +322,114 @@
   </build>
 
   <profiles>
+    <!-- What is shipped beside each jar. The launcher and the tests set gatun.quick, and do without. -->
+    <profile>
+      <id>ship</id>
+      <activation>
+        <property>
+          <name>!gatun.quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>${gatun.doclint}</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+              <use>false</use>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- With -Dgatun.previous=VERSION, fails on any change that breaks a program written against that release. -->
+    <profile>
+      <id>compatibility</id>
+      <activation>
+        <property>
+          <name>gatun.previous</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <skip>${gatun.internal}</skip>
+              <oldVersion>
+                <dependency>
+                  <groupId>dev.gatun</groupId>
+                  <artifactId>${project.artifactId}</artifactId>
+                  <version>${gatun.previous}</version>
+                </dependency>
+              </oldVersion>
+              <parameter>
+                <!-- The exported packages, without those below them. -->
+                <includeExclusively>true</includeExclusively>
+                <includes>
+                  <include>dev.gatun</include>
+                  <include>dev.gatun.bind</include>
+                  <include>dev.gatun.bindings.cuda</include>
+                  <include>dev.gatun.bindings.nvrtc</include>
+                  <include>dev.gatun.bindings.ze</include>
+                  <include>dev.gatun.collectives</include>
+                  <include>dev.gatun.compile</include>
+                  <include>dev.gatun.cuda</include>
+                  <include>dev.gatun.dispatch</include>
+                  <include>dev.gatun.jmh.support</include>
+                  <include>dev.gatun.kernels</include>
+                  <include>dev.gatun.lanes</include>
+                  <include>dev.gatun.pauli</include>
+                  <include>dev.gatun.rtl</include>
+                  <include>dev.gatun.tune</include>
+                  <include>dev.gatun.ze</include>
+                </includes>
+                <onlyModified>true</onlyModified>
+                <ignoreMissingClasses>true</ignoreMissingClasses>
+                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- Spotless, Error Prone and NullAway, with warnings as errors. scripts/check turns it on. -->
     <profile>
       <id>lint</id>

@@ -12,6 +12,11 @@
   <artifactId>gatun-bindings</artifactId>
   <description>The CUDA Driver API and parts of libc, as jextract generates them.</description>
 
+  <properties>
+    <!-- jextract copies C declarations into its comments. -->
+    <gatun.doclint>none</gatun.doclint>
+  </properties>
+
   <build>
     <plugins>
       <plugin>

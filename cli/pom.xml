@@ -49,6 +49,7 @@
   </dependencies>
 
   <properties>
+    <gatun.internal>true</gatun.internal>
     <bundle.name>gatun</bundle.name>
     <bundle.main>dev.gatun.cli.Main</bundle.main>
     <test.tools>${project.build.directory}/test-tools</test.tools>
@@ -140,6 +141,38 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>ship</id>
+      <activation>
+        <property>
+          <name>!gatun.quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <configuration>
+              <descriptors>src/assembly/archive.xml</descriptors>
+              <finalName>gatun-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- GATUN_TEST_JDK22 names the home of a JDK 22, on which the packaging tests then run too. -->
     <profile>
       <id>jdk22</id>

@@ -12,6 +12,10 @@
   <artifactId>gatun-jit</artifactId>
   <description>The IR, the bytecode lifter, the optimiser and the PTX emitter.</description>
 
+  <properties>
+    <gatun.internal>true</gatun.internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ow2.asm</groupId>

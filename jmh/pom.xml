@@ -59,6 +59,7 @@
   </dependencies>
 
   <properties>
+    <gatun.internal>true</gatun.internal>
     <bundle.name>benchmarks</bundle.name>
     <bundle.main>dev.gatun.jmh.Bench</bundle.main>
     <jcuda.version>12.6.0</jcuda.version>

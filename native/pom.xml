@@ -12,6 +12,10 @@
   <artifactId>gatun-native</artifactId>
   <description>The x86-64 code generator.</description>
 
+  <properties>
+    <gatun.internal>true</gatun.internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.gatun</groupId>

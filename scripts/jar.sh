@@ -59,7 +59,7 @@ ready_jar() {
     if ! is_current "$jar" "$sources"; then
       echo "gatun: building $name; the first build also downloads its libraries." >&2
       if ! MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}" maven "$root" --quiet --projects "$module" --also-make \
-        -Dmaven.test.skip -Dgatun.buildFolder=target/launcher package >&2 9>&-; then
+        -Dmaven.test.skip -Dgatun.quick -Dgatun.buildFolder=target/launcher package >&2 9>&-; then
         echo "gatun: the build failed." >&2
         exit 1
       fi

@@ -4,6 +4,7 @@ import dev.gatun.Device;
 import dev.gatun.DeviceException;
 import dev.gatun.DeviceInfo;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Locale;
@@ -16,6 +17,7 @@ import org.openjdk.jmh.runner.RunnerException;
 public final class Bench {
     private static final String USAGE = """
             usage: scripts/bench [DEVICE] [SECTION...]
+                   scripts/bench --chart FILE.svg   workloads and others on each device, and a chart of the ratios
 
             DEVICE is cpu, cuda:N or jvm; the best one if left out. All sections run if none is named.
 
@@ -27,6 +29,7 @@ public final class Bench {
               launch      the cost of a blocking launch; on cuda, beside cuLaunchKernel and a wait in C
               queued      a launch on a stream and a replay; on cuda, beside C and JCuda
               copies      from and to Java arrays and pinned memory; on cuda, beside the driver's rates
+              compile     the first launch of four kernels in a warm JVM
               store       first launches from an empty and a warm store, and compiling in a batch
               modes       what launch modes and statistics add to a launch
               soak        memory over a million rounds of allocate, launch and close
@@ -52,6 +55,7 @@ public final class Bench {
         LAUNCH,
         QUEUED,
         COPIES,
+        COMPILE,
         STORE,
         MODES,
         SOAK,
@@ -71,14 +75,15 @@ public final class Bench {
 
         void run(String device) throws IOException, RunnerException {
             switch (this) {
-                case WORKLOADS -> WorkloadReport.print(device);
-                case OTHERS -> WorkloadReport.printOthers(device);
+                case WORKLOADS -> new WorkloadReport(device).printFirst();
+                case OTHERS -> new WorkloadReport(device).printOthers();
                 case GROUPS -> GroupReport.print(device);
                 case LIBRARY -> LibraryReport.print(device);
                 case RAYTRACER -> RayTracerReport.print(device);
                 case LAUNCH -> LatencyReport.printLaunches(device);
                 case QUEUED -> QueuedReport.print(device);
                 case COPIES -> CopyReport.print(device);
+                case COMPILE -> CompileReport.print(device);
                 case STORE -> StoreReport.print(device);
                 case MODES -> StoreReport.printModes(device);
                 case SOAK -> Soak.print(device);
@@ -97,8 +102,12 @@ public final class Bench {
 
     private Bench() {}
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException {
         Locale.setDefault(Locale.ROOT);
+        if (args.length == 2 && args[0].equals("--chart")) {
+            WorkloadReport.chart(Path.of(args[1]));
+            return;
+        }
         Set<Section> sections = EnumSet.noneOf(Section.class);
         String name = null;
         for (String argument : args) {

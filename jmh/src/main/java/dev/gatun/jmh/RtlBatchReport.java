@@ -171,7 +171,7 @@ final class RtlBatchReport {
                 case 1 -> sources | (random.nextInt(4, 8) << 12) | 0x463; // blt to bgeu, over the next
                 case 2, 3, 4 -> sources | (random.nextInt(8) << 12) | 0x33 | target; // add to and
                 default ->
-                    (random.nextInt() << 20) | sources | (2 * random.nextInt(4) << 12) | 0x13 | target; // addi to ori
+                    (random.nextInt() << 20) | sources | (random.nextInt(4) << 13) | 0x13 | target; // addi to ori
             };
         }
         int[] end = {0x00140433, 0x00244433, 0x00340433, 0x020004b7, 0x00848023, 0x00000067};

@@ -1,55 +1,105 @@
 package dev.gatun.jmh;
 
 import dev.gatun.Device;
+import dev.gatun.DeviceInfo;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** The six workloads: Gatun beside the parallel stream and the device's native baseline. */
+/** Two sets of six workloads: Gatun beside the parallel stream and the device's native baseline. */
 final class WorkloadReport {
-    private WorkloadReport() {}
+    private final String device;
+    private final boolean gpu;
+    private final boolean avx512;
+    private final String scale;
 
-    static void print(String device) throws IOException {
-        boolean gpu = device.startsWith("cuda");
-        String scale = gpu ? "16" : "1";
-        Baseline baseline =
-                gpu ? Baseline.CUDA_WORKLOADS : usesAvx512(device) ? Baseline.ISPC_AVX512 : Baseline.ISPC_AVX2;
+    /** Gatun's speed over the baseline's, for each workload that has been run. */
+    private final Map<String, Double> ratios = new LinkedHashMap<>();
+
+    WorkloadReport(String device) {
+        this(device, usesAvx512(device));
+    }
+
+    private WorkloadReport(String device, boolean avx512) {
+        this.device = device;
+        this.avx512 = avx512;
+        gpu = device.startsWith("cuda");
+        scale = gpu ? "16" : "1";
+    }
+
+    /** Runs all twelve on each instruction set and on a CUDA device, and draws them. */
+    static void chart(Path file) throws IOException {
+        Map<String, Map<String, Double>> series = new LinkedHashMap<>();
+        for (DeviceInfo info : Device.list()) {
+            String model = info.description().split(",", -1)[0];
+            if (info.name().equals("cuda:0")) series.put(model + ", against nvcc", new WorkloadReport("cuda:0").both());
+            if (!info.name().equals("cpu")) continue;
+            String cores = Runtime.getRuntime().availableProcessors() + " cores of " + model;
+            if (usesAvx512("cpu"))
+                series.put(cores + " with AVX-512, against ISPC", new WorkloadReport("cpu", true).both());
+            series.put(cores + " with AVX2, against ISPC", new WorkloadReport("cpu", false).both());
+        }
+        series.values().removeIf(Map::isEmpty);
+        if (series.isEmpty()) throw new IOException("There is no baseline, so there is nothing to draw");
+        Files.writeString(file, RatioChart.of(series));
+    }
+
+    void printFirst() throws IOException {
+        Baseline baseline = gpu ? Baseline.CUDA_WORKLOADS : avx512 ? Baseline.ISPC_AVX512 : Baseline.ISPC_AVX2;
         System.out.printf(
                 "Workloads at scale %s: best times in ms; a ratio above 1 means that Gatun is faster%n", scale);
         Optional<Timings> peer = baseline.measure(device, scale);
-        String output = Subprocess.output(Subprocess.java("Workloads", device, scale));
-        Timings single = gpu
-                ? new Timings(Map.of())
-                : Timings.parse(
-                        Subprocess.output(Subprocess.java(SingleOptions.class.getName(), device, scale)), "gatun");
-        System.out.print(table(
-                Timings.parse(output, "gatun"), single, Timings.parse(output, "stream"), baseline.compiler(), peer));
+        String output = run("Workloads");
+        print(
+                output,
+                gpu ? new Timings(Map.of()) : Timings.parse(run(SingleOptions.class.getName()), "gatun"),
+                baseline,
+                peer);
         if (!gpu)
             System.out.println(
                     "ISPC's options is in single precision, so the mean against it takes the row with FloatMath.");
     }
 
     /** The six of {@link OtherWorkloads}, whose results must have the baseline's checksums. */
-    static void printOthers(String device) throws IOException {
-        boolean gpu = device.startsWith("cuda");
-        String scale = gpu ? "16" : "1";
-        Baseline baseline = gpu
-                ? Baseline.CUDA_OTHERS
-                : usesAvx512(device) ? Baseline.ISPC_OTHERS_AVX512 : Baseline.ISPC_OTHERS_AVX2;
+    void printOthers() throws IOException {
+        Baseline baseline =
+                gpu ? Baseline.CUDA_OTHERS : avx512 ? Baseline.ISPC_OTHERS_AVX512 : Baseline.ISPC_OTHERS_AVX2;
         System.out.printf("Other workloads at scale %s: best times in ms%n", scale);
         Optional<String> peer = baseline.output(device, scale);
-        String output = Subprocess.output(Subprocess.java(OtherWorkloads.class.getName(), device, scale));
+        String output = run(OtherWorkloads.class.getName());
         if (peer.isPresent() && !checksums(peer.get()).equals(checksums(output)))
             throw new IOException("The results differ:\n" + output + peer.get());
-        System.out.print(table(
-                Timings.parse(output, "gatun"),
+        print(
+                output,
                 new Timings(Map.of()),
-                Timings.parse(output, "stream"),
-                baseline.compiler(),
-                peer.isEmpty() ? Optional.empty() : Optional.of(Timings.parse(peer.get(), baseline.compiler()))));
+                baseline,
+                peer.isEmpty() ? Optional.empty() : Optional.of(Timings.parse(peer.get(), baseline.compiler())));
+    }
+
+    private Map<String, Double> both() throws IOException {
+        System.out.println(device + (gpu ? "" : avx512 ? " with AVX-512" : " with AVX2"));
+        printFirst();
+        printOthers();
+        return ratios;
+    }
+
+    private String run(String mainClass) throws IOException {
+        ProcessBuilder process = Subprocess.java(mainClass, device, scale);
+        if (!avx512) process.environment().put("GATUN_CPU", "avx2");
+        return Subprocess.output(process);
+    }
+
+    private void print(String output, Timings single, Baseline baseline, Optional<Timings> peer) throws IOException {
+        Timings gatun = Timings.parse(output, "gatun");
+        System.out.print(table(gatun, single, Timings.parse(output, "stream"), baseline.compiler(), peer));
+        peer.ifPresent(times -> gatun.byWorkload()
+                .forEach((name, time) ->
+                        ratios.put(name, times.of(name) / single.byWorkload().getOrDefault(name, time))));
     }
 
     private static List<String> checksums(String output) {

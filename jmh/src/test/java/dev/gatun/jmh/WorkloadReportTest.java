@@ -2,12 +2,16 @@ package dev.gatun.jmh;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.io.StringReader;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
+import org.xml.sax.InputSource;
 
 class WorkloadReportTest {
     private static final String JAVA = """
@@ -58,5 +62,17 @@ class WorkloadReportTest {
                 .lines()
                 .map(row -> row.strip().replaceAll(" +", " "))
                 .toList();
+    }
+
+    @Test
+    void theChartIsXmlWithAMarkAtEachRatio() throws Exception {
+        String svg = RatioChart.of(Map.of("<A & B>", Map.of("saxpy", 2.0)));
+        var root = DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(new InputSource(new StringReader(svg)))
+                .getDocumentElement();
+        assertTrue(root.getTextContent().contains("<A & B>"));
+        assertTrue(
+                svg.contains("<text x='310' y='142' text-anchor='middle'>2x") && svg.contains("translate(310.0 "), svg);
     }
 }

@@ -10,7 +10,6 @@ import dev.gatun.jit.ptx.BatchLoads;
 import dev.gatun.jit.ptx.PtxEmitter;
 import dev.gatun.jit.spirv.Features;
 import dev.gatun.jit.spirv.SpirvEmitter;
-import dev.gatun.rtl.batch.Plan;
 import dev.gatun.runtime.launch.Watcher;
 import dev.gatun.x86.Isa;
 import dev.gatun.x86.ListingLine;

@@ -2,6 +2,7 @@ package dev.gatun.cuda;
 
 import dev.gatun.Device;
 import dev.gatun.DeviceArray;
+import dev.gatun.DeviceException;
 import dev.gatun.DeviceStream;
 import dev.gatun.LaunchTarget;
 import dev.gatun.runtime.cuda.CudaGpu;

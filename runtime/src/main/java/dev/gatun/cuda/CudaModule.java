@@ -1,6 +1,12 @@
 package dev.gatun.cuda;
 
 import dev.gatun.DeviceArray;
+import dev.gatun.DeviceStream;
+import dev.gatun.Grid;
+import dev.gatun.LaunchTarget;
+import dev.gatun.bind.Aligned;
+import dev.gatun.bind.KernelName;
+import dev.gatun.bind.SharedBytes;
 import dev.gatun.runtime.cuda.ForeignFunction;
 import dev.gatun.runtime.cuda.ForeignModule;
 import dev.gatun.runtime.stub.Binder;

@@ -25,7 +25,10 @@ class RowTest extends DeviceSuite {
             byte[] more = bytes.clone();
             short[] shorts = new short[n + 1];
             char[] chars = new char[n + 1];
-            for (int i = 0; i <= n; i++) shorts[i] = (short) (chars[i] = (char) random.nextInt());
+            for (int i = 0; i <= n; i++) {
+                chars[i] = (char) random.nextInt();
+                shorts[i] = (short) chars[i];
+            }
             same(
                     n,
                     i -> more[i] =
@@ -102,7 +105,7 @@ class RowTest extends DeviceSuite {
             long[] out = new long[n];
             int rounds = 3 + n % 7;
             IndexKernel kernel = i -> {
-                long sum = i + 1;
+                long sum = i + 1L;
                 for (int k = 0; k < rounds; k++) sum = 31 * sum + table[k] * (long) table[keys[i] + k];
                 out[i] += sum;
             };
@@ -151,5 +154,33 @@ class RowTest extends DeviceSuite {
             out[8 + i] = x > y ? x : y;
             out[16 + i] = 1 / (x * x + 0f) + 1 / (x * y + 0f);
         });
+    }
+
+    @Test
+    void bytesThatAreComputedAsShortsKeepEveryCarryAndSign() {
+        int n = 1 << 16;
+        byte[] a = new byte[n + 3];
+        byte[] t = new byte[n];
+        byte[] c = any.bytes(n);
+        for (int i = 0; i < n; i++) {
+            a[i] = (byte) i;
+            t[i] = (byte) (i >> 8);
+        }
+        byte[] out = new byte[n];
+        int gain = -77_777;
+        same(n, i -> out[i] = (byte) (((a[i] & 255) * (t[i] & 255) + (c[i] & 255) * (255 - (t[i] & 255)) + 127) / 255));
+        same(n, i -> out[i] = (byte) (((a[i] & 255) * (t[i] & 255) + (c[i] & 255) * (200 - (t[i] & 255))) >> 9));
+        same(
+                n,
+                i -> out[i] =
+                        (byte) Math.min(Math.max((5 * (a[i + 1] & 255) - 3 * (t[i] & 255) - a[i + 3]) >> 2, 0), 255));
+        same(n, i -> out[i] = (byte) (Math.abs(a[i] * t[i]) >>> 7));
+        same(
+                n,
+                i -> out[i] = (byte)
+                        (((a[i] * t[i]) >> 11) + (a[i] >> 20) + ((t[i] & 255) >> 17) + (a[i] << 3) + (t[i] << 19)));
+        same(n - 1, i -> out[i] ^= (byte) ((a[i] * gain + 0x12345) | (t[i] & 1)));
+        same(n, i -> out[i] = (byte) ((a[i] * t[i] * 5) >> 10));
+        same(n, i -> out[i] = (byte) (a[i] >>> 5));
     }
 }

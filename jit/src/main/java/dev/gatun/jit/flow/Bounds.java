@@ -8,7 +8,7 @@ import dev.gatun.jit.ir.Type;
 /** The least and the greatest value that an int can have in any launch, as far as a few steps back show. It holds lane by lane. */
 public record Bounds(long low, long high) {
     private static final Bounds ANY = new Bounds(Integer.MIN_VALUE, Integer.MAX_VALUE);
-    private static final int DEPTH = 7;
+    private static final int DEPTH = 8;
 
     public static Bounds of(Node value) {
         return of(value, DEPTH);
@@ -27,10 +27,30 @@ public record Bounds(long low, long high) {
             case LOAD, LOAD_RUN -> of(value.element());
             case SPLAT -> of(value.operand(0), depth);
             case SELECT -> of(value.operand(1), depth - 1).or(of(value.operand(2), depth - 1));
-            case ADD, SUB, MUL, MIN, MAX, AND, SHL, SHR, USHR ->
+            case ABS -> of(value.operand(0), depth - 1).magnitude();
+            case ADD -> sum(value.operand(0), value.operand(1), depth - 1);
+            case SUB, MUL, MIN, MAX, AND, SHL, SHR, USHR ->
                 combined(value.op(), of(value.operand(0), depth - 1), of(value.operand(1), depth - 1));
             default -> ANY;
         };
+    }
+
+    /** An interpolation, a t + b (m - t) with t from 0 to m, lies between a m and b m. */
+    private static Bounds sum(Node left, Node right, int depth) {
+        for (int k = 0; k < 8 && left.op() == Op.MUL && right.op() == Op.MUL; k++) {
+            Node first = k < 4 ? left : right;
+            Node second = k < 4 ? right : left;
+            Node weight = first.operand(k & 1);
+            Node rest = second.operand((k >> 1) & 1);
+            if (rest.op() == Op.SUB
+                    && rest.operand(1) == weight
+                    && rest.operand(0).isConstant()
+                    && of(weight, depth).isWithin(rest.operand(0).immediate())) {
+                Bounds ends = of(first.operand(~k & 1), depth).or(of(second.operand((~k >> 1) & 1), depth));
+                return combined(Op.MUL, ends, of(rest.operand(0), depth));
+            }
+        }
+        return combined(Op.ADD, of(left, depth), of(right, depth));
     }
 
     private static Bounds of(Element element) {
@@ -65,6 +85,10 @@ public record Bounds(long low, long high) {
                                         : new Bounds(0, 0xffffffffL >> b.low);
                 };
         return exact.low >= ANY.low && exact.high <= ANY.high ? exact : ANY;
+    }
+
+    private Bounds magnitude() {
+        return low == ANY.low ? ANY : new Bounds(0, Math.max(-low, high));
     }
 
     private Bounds times(long factor) {

@@ -135,6 +135,14 @@ public enum Op {
     PERMUTE(Form.BINARY, 2),
     /** A vector of ints, and a constant. In every four lanes, each gets the one that its two bits of the constant name. */
     SWIZZLE(Form.BINARY, 1),
+    // These six take each int of a vector for two shorts.
+    ADD_SHORTS(Form.BINARY, 1),
+    SUB_SHORTS(Form.BINARY, 1),
+    MUL_SHORTS(Form.BINARY, 2),
+    /** Unsigned, unlike the next two. */
+    MUL_HIGH_SHORTS(Form.BINARY, 2),
+    MIN_SHORTS(Form.BINARY, 1),
+    MAX_SHORTS(Form.BINARY, 1),
     /** An int with one bit for each lane of a mask. */
     MASK_BITS(Form.CAST, 2),
     /** The address of a copy of the vector's lanes, which nothing writes to. */

@@ -55,6 +55,8 @@ public final class Semantics {
             case SHR -> a >> count;
             case USHR -> unsigned >>> count;
             case ROTATE_LEFT -> width == 64 ? Long.rotateLeft(a, count) : Integer.rotateLeft((int) a, count);
+            case ADD_SHORTS, SUB_SHORTS, MUL_SHORTS, MUL_HIGH_SHORTS, MIN_SHORTS, MAX_SHORTS ->
+                onShorts(op, a, b) | (onShorts(op, a >> 16, b >> 16) << 16);
             case NOT -> ~a;
             case ABS -> a < 0 ? -a : a;
             case LEADING_ZEROS -> Long.numberOfLeadingZeros(unsigned) - (64L - width);
@@ -130,6 +132,18 @@ public final class Semantics {
             }
         }
         return quotient + 1;
+    }
+
+    private static long onShorts(Op op, long a, long b) {
+        return 0xffff
+                & switch (op) {
+                    case ADD_SHORTS -> a + b;
+                    case SUB_SHORTS -> a - b;
+                    case MUL_SHORTS -> a * b;
+                    case MUL_HIGH_SHORTS -> ((a & 0xffff) * (b & 0xffff)) >> 16;
+                    case MIN_SHORTS -> Math.min((short) a, (short) b);
+                    default -> Math.max((short) a, (short) b);
+                };
     }
 
     private static long truth(boolean value) {

@@ -78,6 +78,12 @@ abstract sealed class VectorRules permits Avx2Rules, Avx512Rules {
             case USHR -> "vpsrlv* a b";
             case SHR -> "vpsrav* a b";
             case BIT_COUNT -> BYTE_COUNTS + (wide ? "vpsadbw x " + ZERO : "x = vpmulld x #01010101; vpsrld x 24");
+            case ADD_SHORTS -> "vpaddw a b";
+            case SUB_SHORTS -> "vpsubw a b";
+            case MUL_SHORTS -> "vpmullw a b";
+            case MUL_HIGH_SHORTS -> "vpmulhuw a b";
+            case MIN_SHORTS -> "vpminsw a b";
+            case MAX_SHORTS -> "vpmaxsw a b";
             case PERMUTE -> "vpermd b a";
             default -> throw new IllegalArgumentException("no rule for vector " + op);
         };

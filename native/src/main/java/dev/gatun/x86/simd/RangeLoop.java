@@ -14,6 +14,7 @@ import dev.gatun.jit.opt.Interleave;
 import dev.gatun.jit.opt.LoopForm;
 import dev.gatun.x86.Isa;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Builds the SIMD form's outer loops, which cut a range of items into rows and each row into vectors. */
 public final class RangeLoop {
@@ -93,7 +94,7 @@ public final class RangeLoop {
         Function item = general.loops.flow().function();
         if (!quickGathers && RowPlan.isScalar(general.loops, general.divergence)) {
             Body alone = new Body(general.loops, Divergence.ofOneItem(general.loops));
-            unmasked(alone, from, to, 1, otherCoordinates);
+            steps(from, to, 1, x -> vector(alone, x, otherCoordinates, all()));
         } else if (item.size() > COPIED_SIZE) {
             maskedVectors(from, to, otherCoordinates);
         } else {
@@ -105,8 +106,9 @@ public final class RangeLoop {
     private void rowWithInterior(Function item, Node from, Node to, List<Node> otherCoordinates) {
         Interior interior = new Interior(item);
         Body inside = interior.isWhole() ? general : Body.of(item);
-        int vectors = RowPlan.vectors(inside.loops, inside.divergence, isa);
-        if (vectors > 1) {
+        boolean packed = packed(inside, from, otherCoordinates).suits();
+        int vectors = packed ? PackedBytes.ITEMS_PER_LANE : RowPlan.vectors(inside.loops, inside.divergence, isa);
+        if (vectors > 1 && !packed) {
             Builder several = new Builder(item.emptyCopy());
             Interleave.write(
                     inside.divergence,
@@ -129,7 +131,11 @@ public final class RangeLoop {
         Node stop = header.parameters().get(1);
         maskedVectors(header.parameters().get(0), stop, otherCoordinates);
         Node end = interior.end(b, space.indexType().isWide() ? to : b.op(Op.MIN, to, RowOffset.LIMIT));
-        Node rest = unmasked(inside, stop, end, (long) vectors * isa.lanes(), otherCoordinates);
+        Body body = inside;
+        Node rest = steps(stop, end, (long) vectors * isa.lanes(), x -> {
+            if (packed) packed(body, x, otherCoordinates).run();
+            else vector(body, x, otherCoordinates, all());
+        });
         Block done = b.fork(b.op(Op.LT, rest, to));
         b.block().jump(header).addAll(List.of(rest, to));
         b.moveTo(done);
@@ -145,15 +151,23 @@ public final class RangeLoop {
     }
 
     /** Runs a body of so many items for as long as the row fills it, and returns where the rest starts. */
-    private Node unmasked(Body body, Node from, Node to, long step, List<Node> otherCoordinates) {
+    private Node steps(Node from, Node to, long step, Consumer<Node> body) {
         Node last = b.op(Op.SUB, to, step);
         Block header = b.enterLoop(from);
         Node x = header.parameters().getFirst();
         Block done = b.fork(b.op(Op.LE, x, last));
-        vector(body, x, otherCoordinates, b.constant(Type.VBOOL, 1));
+        body.accept(x);
         b.block().jump(header).add(b.op(Op.ADD, x, step));
         b.moveTo(done);
         return x;
+    }
+
+    private PackedBytes packed(Body body, Node x, List<Node> otherCoordinates) {
+        return new PackedBytes(body.loops, new Lanes(b, isa, body.divergence, x, otherCoordinates));
+    }
+
+    private Node all() {
+        return b.constant(Type.VBOOL, 1);
     }
 
     private Node lanesBefore(Node x, Node end) {

@@ -93,7 +93,7 @@ class BatchTest {
                             benches.get(k).trace(design).getLast().split(" ", -1))
                     .map(bits -> new BigInteger(bits, 2))
                     .toList();
-            assertEquals(List.of(Status.COMPLETED, 1L + 2 * k, expected), row(result, k), "instance " + k);
+            assertEquals(List.of(Status.COMPLETED, 1 + 2L * k, expected), row(result, k), "instance " + k);
         }
     }
 

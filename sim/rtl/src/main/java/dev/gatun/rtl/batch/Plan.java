@@ -45,7 +45,7 @@ public final class Plan {
     final Model.@Nullable Trigger direct;
 
     private final Map<Slot, Integer> words = new HashMap<>();
-    private final Map<long[], Integer> tableStarts = new IdentityHashMap<>();
+    private final IdentityHashMap<long[], Integer> tableStarts = new IdentityHashMap<>();
     private final List<long[]> tables = new ArrayList<>();
     private final Map<Integer, Slot> byOffset = new HashMap<>();
     private final List<Element> elements;

@@ -25,6 +25,7 @@ record Stepping(
         Feed.Rows common,
         Feed.Rows own,
         long firstSeed) {
+    @SuppressWarnings("ShortCircuitBoolean") // One branch, and not five.
     void run(int item) {
         if (verdicts.get(item) != Verdicts.RUNNING) return;
         Cells cells = new Cells(state, tables, instances, item);

@@ -261,6 +261,10 @@ class BatchTest {
     }
 
     private BatchResult assertEqualsReplays(Batch batch) throws IOException {
+        return assertEqualsReplays(batch, device);
+    }
+
+    static BatchResult assertEqualsReplays(Batch batch, Device device) throws IOException {
         BatchResult result = batch.run(device);
         for (int k = 0; k < result.size(); k++) {
             BatchResult replay = batch.replay(k, null, QUIET);

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class FourStateTest {
@@ -63,6 +64,27 @@ class FourStateTest {
                         .noCache()
                         .fourState()
                         .load()));
+    }
+
+    /** These scripts bring in registers with enables and resets of their own, and gates. */
+    @ParameterizedTest
+    @CsvSource({"1, opt -keepdc", "2, opt -keepdc; simplemap", "5, memory_dff; opt_dff -keepdc"})
+    void aDesignWithoutUnknownsHasTheSameTraceAsWithTwoStates(long seed, String passes) throws Exception {
+        Files.writeString(folder.resolve("top.v"), LastAssignments.mend(RandomVerilog.of(seed)));
+        assertEquals(
+                0,
+                Tools.run(
+                                folder,
+                                "yosys",
+                                "-q",
+                                "-p",
+                                "read_verilog -sv top.v; proc; " + passes + "; memory_collect; write_json top.json")
+                        .status());
+        DesignSource source = Design.from(folder.resolve("top.json")).noCache();
+        Design design = source.load();
+        Bench bench = Bench.random(design, Map.of("clk", 10), 100, seed);
+        assertSameTrace(
+                design, bench.trace(design), bench.trace(source.fourState().load()));
     }
 
     private void assertSameTrace(Design design, List<String> expected, List<String> actual) {
@@ -134,6 +156,20 @@ class FourStateTest {
             simulator.step();
             assertEquals("1xx0", simulator.signal("r").getBits());
             assertEquals("xx", simulator.signal("held").getBits());
+        }
+    }
+
+    @Test
+    void aLatchOfGatesIsXUntilItIsSet() throws IOException {
+        try (Simulator simulator =
+                load("module top(input s, input r, output q, output n); assign q = !(r || n), n = !(s || q); endmodule")
+                        .newSimulator()) {
+            StringBuilder seen = new StringBuilder(simulator.signal("q").getBits());
+            for (String input : List.of("s", "s", "r", "r")) {
+                simulator.signal(input).set(1 - simulator.signal(input).get());
+                seen.append(simulator.signal("q").getBits());
+            }
+            assertEquals("x1100", seen.toString());
         }
     }
 

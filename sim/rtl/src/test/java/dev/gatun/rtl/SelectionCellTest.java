@@ -30,8 +30,8 @@ class SelectionCellTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, 1", "5, 3", "64, 2", "70, 4"})
-    void bmuxDemuxAndBwmuxSelectAsYosysDefinesThem(int width, int selectWidth) throws IOException {
+    @CsvSource({"1, 1, false", "5, 3, false", "64, 2, false", "70, 4, false", "1, 1, true", "70, 3, true"})
+    void bmuxDemuxAndBwmuxSelectAsYosysDefinesThem(int width, int selectWidth, boolean fourState) throws IOException {
         int all = width << selectWidth;
         List<Integer> arms = port("arms", "input", all);
         List<Integer> select = port("select", "input", selectWidth);
@@ -58,7 +58,9 @@ class SelectionCellTest {
                 "{\"modules\": {\"top\": {\"ports\": {%s}, \"cells\": {%s}}}}"
                         .formatted(String.join(", ", ports), cells));
         Random random = new Random(width);
-        try (Simulator simulator = Design.from(json).noCache().load().newSimulator()) {
+        DesignSource source = Design.from(json).noCache();
+        try (Simulator simulator =
+                (fourState ? source.fourState() : source).load().newSimulator()) {
             for (int row = 0; row < 100; row++) {
                 BigInteger choices = set(simulator, "arms", all, random);
                 int place =

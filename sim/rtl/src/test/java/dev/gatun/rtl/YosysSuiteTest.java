@@ -3,6 +3,7 @@ package dev.gatun.rtl;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.gatun.Device;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -68,8 +69,29 @@ class YosysSuiteTest {
         Map<String, Integer> clocks = new LinkedHashMap<>();
         for (String clock : design.compiled(false).layout().clocks()) clocks.put(clock, 10 + 4 * clocks.size());
         Bench bench = Bench.random(design, clocks, 200, 1);
+        assertBatchEqualsReplays(design, clocks);
+        if (Tools.FULL) assertFourStatesRefineTwo(file, design, bench);
         Optional<List<String>> expected = Icarus.trace(work, List.of(file), design, bench, "");
         if (expected.isEmpty()) return "rejected by Icarus";
         return Icarus.assertAgree(design, expected.get(), bench.trace(design)) > 0 ? "equal" : "without known outputs";
+    }
+
+    private static void assertBatchEqualsReplays(Design design, Map<String, Integer> clocks) throws IOException {
+        Batch batch = design.newBatch().seeds(0, 5).cycles(30);
+        clocks.forEach(batch::clock);
+        for (Port port : design.ports()) {
+            if (port.direction() == Port.Direction.INPUT && !clocks.containsKey(port.name())) batch.random(port.name());
+        }
+        try (Device device = Device.open("cpu")) {
+            BatchTest.assertEqualsReplays(batch, device);
+        }
+    }
+
+    /** What is known with four states has its value with two, unless the design asks whether something is x. */
+    private static void assertFourStatesRefineTwo(Path file, Design design, Bench bench) throws IOException {
+        List<String> four = bench.trace(
+                Tools.source(List.of(file)).top(design.top()).fourState().load());
+        if (!Files.readString(file, StandardCharsets.ISO_8859_1).matches("(?s).*[=!]==.*"))
+            Icarus.assertAgree(design, four, bench.trace(design));
     }
 }

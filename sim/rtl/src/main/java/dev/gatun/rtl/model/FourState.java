@@ -57,7 +57,9 @@ public final class FourState {
         List<RailMemory> memories =
                 circuit.memories.stream().map(cell -> new RailMemory(r, cell)).toList();
         RailLogic logic = new RailLogic(r);
-        for (Cell cell : circuit.logic) {
+        LogicOrder order = LogicOrder.of(circuit.logic, circuit.netCount);
+        for (int k = 0; k < order.size(); k++) {
+            Cell cell = order.cell(k);
             r.origin = cell;
             if (Circuit.isLatch(cell)) addLatch(cell);
             else
@@ -65,7 +67,8 @@ public final class FourState {
                         cell.bits("Y"),
                         cell.type().equals("$read")
                                 ? memories.get(cell.number("MEMORY")).read(cell.bits("A"))
-                                : logic.output(cell));
+                                : logic.output(cell),
+                        order.isCut(k));
         }
         for (Cell cell : circuit.flipFlops) addFlipFlop(cell, r.of(cell.bits("D", cell.bits("Q").length)));
         for (int k = 0; k < memories.size(); k++) {
@@ -209,8 +212,19 @@ public final class FourState {
         return new Quad(bit, bit);
     }
 
-    private void drive(int[] bits, Quad value) {
-        r.drive(bits, value);
+    /** A loop is cut where it is with two states, and starts as x. Cuts of single planes could chase each other for ever. */
+    private void drive(int[] bits, Quad value, boolean cut) {
+        if (cut) {
+            r.driveCut(bits, value);
+            wires.add(new Netlist.Wire(
+                    r.origin.name(),
+                    true,
+                    false,
+                    "1".repeat(bits.length),
+                    r.of(bits).unknown()));
+        } else {
+            r.drive(bits, value);
+        }
         markDriven(bits);
     }
 

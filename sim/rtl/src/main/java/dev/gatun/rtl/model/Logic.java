@@ -22,6 +22,7 @@ final class Logic {
             "$not",
             "$pos",
             "$buf",
+            LogicOrder.CUT,
             "$neg",
             "$and",
             "$or",
@@ -110,7 +111,7 @@ final class Logic {
     /** The result may have any width. */
     private Word value(Cell cell, int width) {
         return switch (cell.type()) {
-            case "$pos", "$buf", "$_BUF_" -> operand(cell, "A", width);
+            case "$pos", "$buf", LogicOrder.CUT, "$_BUF_" -> operand(cell, "A", width);
             case "$not", "$_NOT_" -> w.not(operand(cell, "A", width));
             case "$neg" -> w.negate(operand(cell, "A", width));
             case "$and", "$_AND_" -> bitwise(cell, width, g::and);

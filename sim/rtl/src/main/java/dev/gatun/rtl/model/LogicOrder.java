@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * In a cycle that remains, a depth-first search <em>cuts</em> the cell that it meets again: its readers take a stored value.
  */
 final class LogicOrder {
+    /** A buffer that is always cut. */
+    static final String CUT = "$cut";
+
     private static final Set<String> BITWISE =
             Set.of("$not", "$pos", "$buf", "$and", "$or", "$xor", "$xnor", "$mux", "$pmux", "$bwmux", "$tribuf");
 
@@ -35,8 +38,9 @@ final class LogicOrder {
         this.cells = cells;
         drivers = new int[netCount];
         for (int k = 0; k < cells.size(); k++) {
+            cuts.set(k, cells.get(k).type().equals(CUT));
             for (int bit : Circuit.output(cells.get(k))) {
-                if (bit > 1) drivers[bit] = k + 1;
+                if (bit > 1 && !cuts.get(k)) drivers[bit] = k + 1;
             }
         }
         reads = new int[cells.size()][];

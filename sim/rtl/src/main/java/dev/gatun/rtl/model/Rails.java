@@ -98,6 +98,14 @@ final class Rails {
         cells.add(origin.helper("$buf", Map.of("A", value.unknown, "Y", nets.unknown)));
     }
 
+    /** The same through one stored value for both planes, as a loop needs it. */
+    void driveCut(int[] bits, Quad value) {
+        Quad nets = of(bits);
+        Quad cut = value.each(plane -> Arrays.copyOf(plane, bits.length));
+        cells.add(origin.helper(
+                LogicOrder.CUT, Map.of("A", joined(cut.value, cut.unknown), "Y", joined(nets.value, nets.unknown))));
+    }
+
     /** The output of a cell like this one on other operands. {@code b} is ignored unless it has that port. */
     int[] like(Cell cell, int[] a, int[] b) {
         Cell copy = cell.with("A", a).with("Y", fresh(cell.bits("Y").length));

@@ -1,9 +1,12 @@
 package dev.gatun.conformance;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.gatun.IndexKernel;
+import dev.gatun.LongArray;
+import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -140,6 +143,26 @@ class RowTest extends DeviceSuite {
         }
         starts[N] = Integer.MAX_VALUE;
         assertTrue(faults(N, kernel).getMessage().contains("Index " + columns.length));
+    }
+
+    @Test
+    void aLoopOverAStretchOfAnyAlignmentReadsOnlyThat() {
+        try (LongArray whole = device.longs(any.longs(64));
+                LongArray out = device.longs(N)) {
+            for (int skip = 0; skip < 2; skip++) {
+                LongArray in = whole.slice(skip, 63);
+                long[] values = in.toArray();
+                device.forEach(N, i -> {
+                    long sum = 0;
+                    for (int k = i % 7; k < 63 - i % 61; k++) sum = 3 * sum + in.get(k);
+                    out.set(i, sum);
+                });
+                long[] expected = new long[N];
+                Arrays.setAll(expected, i -> Arrays.stream(values, i % 7, Math.max(i % 7, 63 - i % 61))
+                        .reduce(0, (sum, value) -> 3 * sum + value));
+                assertArrayEquals(expected, out.toArray());
+            }
+        }
     }
 
     @Test

@@ -17,13 +17,19 @@ import dev.gatun.jit.opt.LoopForm;
 import dev.gatun.jit.opt.Optimiser;
 import dev.gatun.jit.range.Counter;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Puts before a small counted loop that only reads a second one, which does four iterations at a time. It makes all their checks and loads as
  * early as they can be, so that a thread waits for memory once and not four times. ptxas moves no load past a check.
+ *
+ * <p>If the counter is an index, a third loop first brings it to a multiple of four, so that {@link Neighbours} can merge those loads.
  *
  * <p>If fewer than four iterations are left, or a check would fail, the original loop goes on from the start of the batch. So it alone faults.
  */
@@ -87,13 +93,15 @@ public final class BatchLoads {
         Edge entry = loops.entry(loop);
         Block header = b.function().newBlock();
         for (Node parameter : original.parameters()) state.add(header.addParameter(parameter.type()));
-        entry.redirect(header);
+        boolean aligns = isIndex(original.parameters().get(counter), loop);
+        entry.redirect(aligns ? aligning(loops, loop, counter, header) : header);
 
         Block pending = b.function().newBlock();
         b.moveTo(pending);
-        List<Node> next = state;
+        List<Node> next = new ArrayList<>(state);
+        if (aligns) next.set(counter, b.op(Op.AND, state.get(counter), -ITERATIONS));
         for (int k = 0; k < ITERATIONS; k++) next = iteration(loop.blocks().getLast(), next);
-        List<Node> nodes = pending.takeNodes();
+        List<Node> nodes = loadsFirst(pending.takeNodes());
 
         b.moveTo(header);
         Node at = state.get(counter);
@@ -110,6 +118,41 @@ public final class BatchLoads {
             if (!holds.isConstant(1)) leaveUnless(holds);
         }
         b.block().jump(header).addAll(next);
+    }
+
+    private static boolean isIndex(Node counter, Loop loop) {
+        for (Node node : loop.blocks().getLast().nodes()) {
+            if (node.op() == Op.LOAD
+                    && node.operand(1) == counter
+                    && node.operand(0).op() == Op.ADDRESS) return true;
+        }
+        return false;
+    }
+
+    /** Returns the start of a copy of the loop that leaves for the batches once the counter is aligned. */
+    private Block aligning(Loops loops, Loop loop, int counter, Block batches) {
+        Copier copy = Copier.copy(b.function(), loop.blocks());
+        Block start = b.function().newBlock();
+        for (Node parameter : original.parameters()) start.addParameter(parameter.type());
+        copy.of(loops.backEdge(loop).source()).exit(0).redirect(start);
+        b.moveTo(start);
+        b.fork(b.op(Op.EQ, b.op(Op.AND, start.parameters().get(counter), ITERATIONS - 1), 0))
+                .jump(copy.of(original))
+                .addAll(start.parameters());
+        b.block().jump(batches).addAll(start.parameters());
+        return start;
+    }
+
+    /** The loads and what they need, and then the rest. Otherwise ptxas computes each address again after a division's branches. */
+    private static List<Node> loadsFirst(List<Node> nodes) {
+        Set<Node> early = new HashSet<>();
+        for (Node node : nodes.reversed()) {
+            if (node.op() == Op.LOAD) early.add(node);
+            if (early.contains(node)) Collections.addAll(early, node.operands());
+        }
+        List<Node> sorted = new ArrayList<>(nodes);
+        sorted.sort(Comparator.comparing(node -> !early.contains(node)));
+        return sorted;
     }
 
     /** Copies the body into the builder's block, and returns the next iteration's parameters. */

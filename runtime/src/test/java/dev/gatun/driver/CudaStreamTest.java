@@ -14,6 +14,7 @@ import dev.gatun.DeviceStream;
 import dev.gatun.IntArray;
 import dev.gatun.LaunchTarget;
 import dev.gatun.Recording;
+import dev.gatun.compile.WarmUp;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -41,6 +42,19 @@ class CudaStreamTest {
             TestDriver.set("held", 0);
             end.await();
             assertEquals(1000, TestDriver.get("kernels"));
+        }
+    }
+
+    @Test
+    void aWarmUpLoadsTheFormThatALargeRangeTakes() {
+        try (Device device = Device.open("cuda:0")) {
+            IntArray x = device.ints(1 << 20);
+            add(device, x.slice(0, 64));
+            assertEquals(1, TestDriver.get("modules"));
+            WarmUp.run(() -> add(device, x));
+            assertEquals(2, TestDriver.get("modules"));
+            add(device, x);
+            assertEquals(2, TestDriver.get("modules"));
         }
     }
 

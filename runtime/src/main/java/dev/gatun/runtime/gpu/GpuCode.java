@@ -11,7 +11,4 @@ public interface GpuCode extends Code {
     default int itemsPerThread(long[] slots) {
         return 1;
     }
-
-    /** Loads whatever else a launch with these slots needs, so that the launch only has to queue. */
-    default void prepare(long[] slots) {}
 }

@@ -205,7 +205,7 @@ final class GpuQueue implements Queue {
                 blind |= isBlind(step) || !guarded;
                 // Loading a module is no work for a capture to see.
                 if (step.kind() == Step.Kind.KERNEL) {
-                    ((GpuCode) step.code()).prepare(step.launch().slots());
+                    step.code().prepare(step.launch().slots());
                 } else if (step.kind() == Step.Kind.COPY && guarded) {
                     copies.load(step);
                 }

@@ -1,10 +1,14 @@
 package dev.gatun.runtime.launch;
 
+import dev.gatun.DeviceException;
+import dev.gatun.jit.Arguments;
 import dev.gatun.runtime.backend.CompiledBackend;
 import dev.gatun.runtime.backend.InitialiserCheck;
 import dev.gatun.runtime.modes.Tallies;
 import dev.gatun.runtime.store.Store;
+import dev.gatun.runtime.threads.Log;
 import dev.gatun.runtime.threads.Parallel;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -83,6 +87,23 @@ public final class Builds {
             build.awaitEnd();
         }
         return build;
+    }
+
+    /** Loads the form of a built variant that a launch with these arguments would take. */
+    void prepare(Specialisation built, Arguments arguments) {
+        LoadedCode code = built.tryUse(device);
+        if (code == null) {
+            return;
+        }
+        try {
+            code.code().prepare(arguments.slots(code.variant()));
+        } catch (DeviceException e) {
+            Log.write(
+                    Level.DEBUG,
+                    "A form of " + built.shape().kernel().name() + " is left to its launch: " + e.getMessage());
+        } finally {
+            code.endUse();
+        }
     }
 
     /** The caller has a use of the device. */

@@ -185,6 +185,7 @@ final class Frame {
         Specialisation specialisation = choose(backend, width, height, depth);
         if (now) {
             builds.build(specialisation, arguments.objects(), backend, tallies);
+            builds.prepare(specialisation, arguments);
         } else {
             builds.enqueue(specialisation, arguments.objects(), backend, tallies);
         }

@@ -61,4 +61,17 @@
       </dependency>
     </dependencies>
   </dependencyManagement>
+
+  <!-- Maven looks a goal's prefix up in the first module, so "mvn spotless:apply" needs the plugin named here. -->
+  <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <version>3.11.0</version>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
 </project>

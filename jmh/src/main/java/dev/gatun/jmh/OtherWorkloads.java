@@ -57,15 +57,22 @@ final class OtherWorkloads {
         FloatArray dValues = device.floats(values);
         FloatArray dX = device.floats(x);
         FloatArray dY = device.floats(rows);
-        compare("spmv", rows, row -> {
-            float sum = 0;
-            for (int k = starts[row], end = starts[row + 1]; k < end; k++) sum += values[k] * x[columns[k]];
-            y[row] = sum;
-        }, () -> device.forEach(rows, row -> {
-            float sum = 0;
-            for (int k = dStarts.get(row), end = dStarts.get(row + 1); k < end; k++) sum += dValues.get(k) * dX.get(dColumns.get(k));
-            dY.set(row, sum);
-        }), y, dY::toArray);
+        compare(
+                "spmv",
+                rows,
+                row -> {
+                    float sum = 0;
+                    for (int k = starts[row], end = starts[row + 1]; k < end; k++) sum += values[k] * x[columns[k]];
+                    y[row] = sum;
+                },
+                () -> device.forEach(rows, row -> {
+                    float sum = 0;
+                    for (int k = dStarts.get(row), end = dStarts.get(row + 1); k < end; k++)
+                        sum += dValues.get(k) * dX.get(dColumns.get(k));
+                    dY.set(row, sum);
+                }),
+                y,
+                dY::toArray);
     }
 
     /** Seven points, with the edges repeated. */
@@ -77,23 +84,35 @@ final class OtherWorkloads {
         float[] out = new float[in.length];
         FloatArray dIn = device.floats(in);
         FloatArray dOut = device.floats(in.length);
-        compare("stencil", height * depth, line -> {
-            int y = line % height;
-            int z = line / height;
-            int row = line * width;
-            for (int x = 0; x < width; x++) {
-                float sum = in[row + Math.max(x - 1, 0)] + in[row + Math.min(x + 1, width - 1)]
-                        + in[(z * height + Math.max(y - 1, 0)) * width + x] + in[(z * height + Math.min(y + 1, height - 1)) * width + x]
-                        + in[(Math.max(z - 1, 0) * height + y) * width + x] + in[(Math.min(z + 1, depth - 1) * height + y) * width + x];
-                out[row + x] = 0.4f * in[row + x] + 0.1f * sum;
-            }
-        }, () -> device.forEach(width, height, depth, (x, y, z) -> {
-            int row = (z * height + y) * width;
-            float sum = dIn.get(row + Math.max(x - 1, 0)) + dIn.get(row + Math.min(x + 1, width - 1))
-                    + dIn.get((z * height + Math.max(y - 1, 0)) * width + x) + dIn.get((z * height + Math.min(y + 1, height - 1)) * width + x)
-                    + dIn.get((Math.max(z - 1, 0) * height + y) * width + x) + dIn.get((Math.min(z + 1, depth - 1) * height + y) * width + x);
-            dOut.set(row + x, 0.4f * dIn.get(row + x) + 0.1f * sum);
-        }), out, dOut::toArray);
+        compare(
+                "stencil",
+                height * depth,
+                line -> {
+                    int y = line % height;
+                    int z = line / height;
+                    int row = line * width;
+                    for (int x = 0; x < width; x++) {
+                        float sum = in[row + Math.max(x - 1, 0)]
+                                + in[row + Math.min(x + 1, width - 1)]
+                                + in[(z * height + Math.max(y - 1, 0)) * width + x]
+                                + in[(z * height + Math.min(y + 1, height - 1)) * width + x]
+                                + in[(Math.max(z - 1, 0) * height + y) * width + x]
+                                + in[(Math.min(z + 1, depth - 1) * height + y) * width + x];
+                        out[row + x] = 0.4f * in[row + x] + 0.1f * sum;
+                    }
+                },
+                () -> device.forEach(width, height, depth, (x, y, z) -> {
+                    int row = (z * height + y) * width;
+                    float sum = dIn.get(row + Math.max(x - 1, 0))
+                            + dIn.get(row + Math.min(x + 1, width - 1))
+                            + dIn.get((z * height + Math.max(y - 1, 0)) * width + x)
+                            + dIn.get((z * height + Math.min(y + 1, height - 1)) * width + x)
+                            + dIn.get((Math.max(z - 1, 0) * height + y) * width + x)
+                            + dIn.get((Math.min(z + 1, depth - 1) * height + y) * width + x);
+                    dOut.set(row + x, 0.4f * dIn.get(row + x) + 0.1f * sum);
+                }),
+                out,
+                dOut::toArray);
     }
 
     /** The points have an array for each coordinate, one after the other. */
@@ -106,48 +125,65 @@ final class OtherWorkloads {
         FloatArray dPoints = device.floats(points);
         FloatArray dCentres = device.floats(centres);
         IntArray dNearest = device.ints(n);
-        compare("kmeans", n, i -> {
-            float least = Float.MAX_VALUE;
-            int best = 0;
-            for (int c = 0; c < count; c++) {
-                float distance = 0;
-                for (int d = 0; d < DIMENSIONS; d++) distance += square(points[d * n + i] - centres[c * DIMENSIONS + d]);
-                best = distance < least ? c : best;
-                least = distance < least ? distance : least;
-            }
-            nearest[i] = best;
-        }, () -> device.forEach(n, i -> {
-            float least = Float.MAX_VALUE;
-            int best = 0;
-            for (int c = 0; c < count; c++) {
-                float distance = 0;
-                for (int d = 0; d < DIMENSIONS; d++) distance += square(dPoints.get(d * n + i) - dCentres.get(c * DIMENSIONS + d));
-                best = distance < least ? c : best;
-                least = distance < least ? distance : least;
-            }
-            dNearest.set(i, best);
-        }), nearest, dNearest::toArray);
+        compare(
+                "kmeans",
+                n,
+                i -> {
+                    float least = Float.MAX_VALUE;
+                    int best = 0;
+                    for (int c = 0; c < count; c++) {
+                        float distance = 0;
+                        for (int d = 0; d < DIMENSIONS; d++)
+                            distance += square(points[d * n + i] - centres[c * DIMENSIONS + d]);
+                        best = distance < least ? c : best;
+                        least = distance < least ? distance : least;
+                    }
+                    nearest[i] = best;
+                },
+                () -> device.forEach(n, i -> {
+                    float least = Float.MAX_VALUE;
+                    int best = 0;
+                    for (int c = 0; c < count; c++) {
+                        float distance = 0;
+                        for (int d = 0; d < DIMENSIONS; d++)
+                            distance += square(dPoints.get(d * n + i) - dCentres.get(c * DIMENSIONS + d));
+                        best = distance < least ? c : best;
+                        least = distance < least ? distance : least;
+                    }
+                    dNearest.set(i, best);
+                }),
+                nearest,
+                dNearest::toArray);
     }
 
     /** The place of the last element that is not above each key. */
     private void search() {
         int n = scale << 20;
-        int[] sorted = IntStream.range(0, 100_000).map(k -> 16 * k + (draw(8, k) & 15)).toArray();
+        int[] sorted =
+                IntStream.range(0, 100_000).map(k -> 16 * k + (draw(8, k) & 15)).toArray();
         int size = sorted.length;
         int[] keys = IntStream.range(0, n).map(k -> draw(9, k) % (16 * size)).toArray();
         int[] places = new int[n];
         IntArray dSorted = device.ints(sorted);
         IntArray dKeys = device.ints(keys);
         IntArray dPlaces = device.ints(n);
-        compare("search", n, i -> {
-            int low = 0;
-            for (int left = size; left > 1; left -= left / 2) low += sorted[low + left / 2] <= keys[i] ? left / 2 : 0;
-            places[i] = low;
-        }, () -> device.forEach(n, i -> {
-            int low = 0;
-            for (int left = size; left > 1; left -= left / 2) low += dSorted.get(low + left / 2) <= dKeys.get(i) ? left / 2 : 0;
-            dPlaces.set(i, low);
-        }), places, dPlaces::toArray);
+        compare(
+                "search",
+                n,
+                i -> {
+                    int low = 0;
+                    for (int left = size; left > 1; left -= left / 2)
+                        low += sorted[low + left / 2] <= keys[i] ? left / 2 : 0;
+                    places[i] = low;
+                },
+                () -> device.forEach(n, i -> {
+                    int low = 0;
+                    for (int left = size; left > 1; left -= left / 2)
+                        low += dSorted.get(low + left / 2) <= dKeys.get(i) ? left / 2 : 0;
+                    dPlaces.set(i, low);
+                }),
+                places,
+                dPlaces::toArray);
     }
 
     /** Two pictures of bytes, under a mask of bytes. */
@@ -161,9 +197,15 @@ final class OtherWorkloads {
         ByteArray dBack = device.bytes(back);
         ByteArray dAlpha = device.bytes(alpha);
         ByteArray dOut = device.bytes(n);
-        compare("blend", n >> 10, row -> {
-            for (int i = row << 10; i < (row + 1) << 10; i++) out[i] = blended(front[i], back[i], alpha[i]);
-        }, () -> device.forEach(n, i -> dOut.set(i, blended(dFront.get(i), dBack.get(i), dAlpha.get(i)))), out, dOut::toArray);
+        compare(
+                "blend",
+                n >> 10,
+                row -> {
+                    for (int i = row << 10; i < (row + 1) << 10; i++) out[i] = blended(front[i], back[i], alpha[i]);
+                },
+                () -> device.forEach(n, i -> dOut.set(i, blended(dFront.get(i), dBack.get(i), dAlpha.get(i)))),
+                out,
+                dOut::toArray);
     }
 
     private static byte blended(byte front, byte back, byte alpha) {
@@ -172,11 +214,19 @@ final class OtherWorkloads {
 
     private void hash() {
         int n = scale << 21;
-        long[] keys = IntStream.range(0, n).mapToLong(k -> (long) draw(13, k) * draw(14, k)).toArray();
+        long[] keys = IntStream.range(0, n)
+                .mapToLong(k -> (long) draw(13, k) * draw(14, k))
+                .toArray();
         long[] hashes = new long[n];
         LongArray dKeys = device.longs(keys);
         LongArray dHashes = device.longs(n);
-        compare("hash64", n, i -> hashes[i] = hashed(keys[i]), () -> device.forEach(n, i -> dHashes.set(i, hashed(dKeys.get(i)))), hashes, dHashes::toArray);
+        compare(
+                "hash64",
+                n,
+                i -> hashes[i] = hashed(keys[i]),
+                () -> device.forEach(n, i -> dHashes.set(i, hashed(dKeys.get(i)))),
+                hashes,
+                dHashes::toArray);
     }
 
     /** XXH64 of eight bytes, with the seed 0. */
@@ -192,7 +242,8 @@ final class OtherWorkloads {
         return x * x;
     }
 
-    private static void compare(String name, int n, IntConsumer body, Runnable kernel, Object expected, Supplier<Object> result) {
+    private static void compare(
+            String name, int n, IntConsumer body, Runnable kernel, Object expected, Supplier<Object> result) {
         double stream = bestMillis(() -> IntStream.range(0, n).parallel().forEach(body));
         double gatun = bestMillis(kernel);
         if (!Objects.deepEquals(expected, result.get())) throw new AssertionError(name + " differs from the stream's");

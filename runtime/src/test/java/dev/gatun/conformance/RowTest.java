@@ -158,8 +158,10 @@ class RowTest extends DeviceSuite {
                     out.set(i, sum);
                 });
                 long[] expected = new long[N];
-                Arrays.setAll(expected, i -> Arrays.stream(values, i % 7, Math.max(i % 7, 63 - i % 61))
-                        .reduce(0, (sum, value) -> 3 * sum + value));
+                Arrays.setAll(
+                        expected,
+                        i -> Arrays.stream(values, i % 7, Math.max(i % 7, 63 - i % 61))
+                                .reduce(0, (sum, value) -> 3 * sum + value));
                 assertArrayEquals(expected, out.toArray());
             }
         }

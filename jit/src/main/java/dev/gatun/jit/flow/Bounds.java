@@ -65,25 +65,22 @@ public record Bounds(long low, long high) {
 
     private static Bounds combined(Op op, Bounds a, Bounds b) {
         boolean counted = b.low == b.high && b.isWithin(Integer.SIZE - 1);
-        Bounds exact =
-                switch (op) {
-                    case ADD -> new Bounds(a.low + b.low, a.high + b.high);
-                    case SUB -> new Bounds(a.low - b.high, a.high - b.low);
-                    case MUL -> a.times(b.low).or(a.times(b.high));
-                    case MIN -> new Bounds(Math.min(a.low, b.low), Math.min(a.high, b.high));
-                    case MAX -> new Bounds(Math.max(a.low, b.low), Math.max(a.high, b.high));
-                    case AND ->
-                        new Bounds(
-                                0,
-                                Math.min(a.low >= 0 ? a.high : Long.MAX_VALUE, b.low >= 0 ? b.high : Long.MAX_VALUE));
-                    case SHL -> counted ? a.times(1L << b.low) : ANY;
-                    default ->
-                        !counted
-                                ? ANY
-                                : op == Op.SHR || a.low >= 0
-                                        ? new Bounds(a.low >> b.low, a.high >> b.low)
-                                        : new Bounds(0, 0xffffffffL >> b.low);
-                };
+        Bounds exact = switch (op) {
+            case ADD -> new Bounds(a.low + b.low, a.high + b.high);
+            case SUB -> new Bounds(a.low - b.high, a.high - b.low);
+            case MUL -> a.times(b.low).or(a.times(b.high));
+            case MIN -> new Bounds(Math.min(a.low, b.low), Math.min(a.high, b.high));
+            case MAX -> new Bounds(Math.max(a.low, b.low), Math.max(a.high, b.high));
+            case AND ->
+                new Bounds(0, Math.min(a.low >= 0 ? a.high : Long.MAX_VALUE, b.low >= 0 ? b.high : Long.MAX_VALUE));
+            case SHL -> counted ? a.times(1L << b.low) : ANY;
+            default ->
+                !counted
+                        ? ANY
+                        : op == Op.SHR || a.low >= 0
+                                ? new Bounds(a.low >> b.low, a.high >> b.low)
+                                : new Bounds(0, 0xffffffffL >> b.low);
+        };
         return exact.low >= ANY.low && exact.high <= ANY.high ? exact : ANY;
     }
 

@@ -222,12 +222,10 @@ final class Folder {
         if (op != Op.CONVERT) return null;
         if (isWidening(x)) return b.convert(type, x.operand(0));
         // Java has these operations only on doubles. On a widened float they round to the float's own result.
-        boolean exactInFloat =
-                switch (x.op()) {
-                    case SQRT, FLOOR, CEIL, RINT, ABS, NEG ->
-                        x.type().scalar() == Type.F64 && isWidenedFloat(x.operand(0));
-                    default -> false;
-                };
+        boolean exactInFloat = switch (x.op()) {
+            case SQRT, FLOOR, CEIL, RINT, ABS, NEG -> x.type().scalar() == Type.F64 && isWidenedFloat(x.operand(0));
+            default -> false;
+        };
         if (!exactInFloat) return null;
         boolean rounds = x.op() == Op.SQRT;
         return type.scalar() == Type.F32 || !rounds

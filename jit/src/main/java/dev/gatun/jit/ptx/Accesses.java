@@ -60,16 +60,15 @@ final class Accesses {
         if (node.atomic() != Atomic.RELEASE) operands.add(text.of(node));
         operands.add(address);
         for (int k = 2; k < node.arity(); k++) operands.add(text.of(node.operand(k)));
-        String instruction =
-                switch (node.atomic()) {
-                    case ADD -> atom + (type.isFloating() ? ".add.f" : ".add.u") + type.bits() + " ";
-                    case MIN, MAX -> atom + "." + node.atomic().op() + "." + Text.name(type) + " ";
-                    case AND, OR, XOR -> atom + "." + node.atomic().op() + bits;
-                    case EXCHANGE -> atom + ".exch" + bits;
-                    case COMPARE_EXCHANGE -> atom + ".cas" + bits;
-                    case ACQUIRE -> "ld.acquire" + scoped;
-                    case RELEASE -> "st.release" + scoped;
-                };
+        String instruction = switch (node.atomic()) {
+            case ADD -> atom + (type.isFloating() ? ".add.f" : ".add.u") + type.bits() + " ";
+            case MIN, MAX -> atom + "." + node.atomic().op() + "." + Text.name(type) + " ";
+            case AND, OR, XOR -> atom + "." + node.atomic().op() + bits;
+            case EXCHANGE -> atom + ".exch" + bits;
+            case COMPARE_EXCHANGE -> atom + ".cas" + bits;
+            case ACQUIRE -> "ld.acquire" + scoped;
+            case RELEASE -> "st.release" + scoped;
+        };
         text.add(instruction + operands);
     }
 

@@ -94,10 +94,6 @@ public final class World {
         return size;
     }
 
-    public boolean isBroken() {
-        return broken;
-    }
-
     public long[][] allGather(long[] values) {
         return thread.call(() -> {
             requireGoing();

@@ -216,12 +216,11 @@ public final class DesignSource {
         }
         if (top == null && !parameters.isEmpty())
             throw new DesignException("Parameters need the name of the top module");
-        List<Reader> readers =
-                switch (frontEnd) {
-                    case AUTOMATIC -> List.of(Reader.values());
-                    case YOSYS -> List.of(Reader.SYSTEM_VERILOG, Reader.VERILOG);
-                    case SLANG -> List.of(Reader.SLANG);
-                };
+        List<Reader> readers = switch (frontEnd) {
+            case AUTOMATIC -> List.of(Reader.values());
+            case YOSYS -> List.of(Reader.SYSTEM_VERILOG, Reader.VERILOG);
+            case SLANG -> List.of(Reader.SLANG);
+        };
         Job job = new Job(files, top, parameters, defines, includes, keepUnread, fourState, readers);
         Yosys.Result read = Yosys.read(job, cache, Rehearsal::once);
         return new Design(read.netlist(), read.warnings(), recipe, null);

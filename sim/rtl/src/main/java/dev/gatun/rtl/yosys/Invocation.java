@@ -143,11 +143,12 @@ final class Invocation implements AutoCloseable {
         StringBuilder files = new StringBuilder();
         if (!job.defines().isEmpty()) {
             StringBuilder defines = new StringBuilder();
-            job.defines().forEach((name, value) -> defines.append("`define ")
-                    .append(name)
-                    .append(' ')
-                    .append(value)
-                    .append('\n'));
+            job.defines()
+                    .forEach((name, value) -> defines.append("`define ")
+                            .append(name)
+                            .append(' ')
+                            .append(value)
+                            .append('\n'));
             files.append(' ').append(Files.writeString(folder.resolve("defines.vh"), defines));
         }
         for (Path file : job.files()) files.append(' ').append(plainFile(file));

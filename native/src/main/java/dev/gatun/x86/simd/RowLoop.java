@@ -60,7 +60,7 @@ final class RowLoop {
     /** Returns what must be drained at the function's end, if anything. */
     @Nullable
     Streaming build(boolean quickGathers) {
-        if (!quickGathers && RowPlan.isScalar(general.loops, general.divergence)) {
+        if (!quickGathers && RowPlan.walks(general.loops, general.divergence)) {
             Body alone = new Body(general.loops, Divergence.ofOneItem(general.loops));
             steps(row.from, row.to, new Step(alone, 1, false), _ -> {});
         } else if (general.function().size() > COPIED_SIZE) {
@@ -117,6 +117,7 @@ final class RowLoop {
         boolean loops = !body.loops.all().isEmpty();
         // Without loops, nothing is gained but the overlap of long chains.
         if (!loops && !RowPlan.isLong(body.loops)) return body;
+        if (RowPlan.walks(body.loops, body.divergence)) return body;
         Function changed =
                 loops ? CommonExit.of(body.loops, body.divergence) : CommonBranch.of(body.loops, body.divergence);
         if (changed == null) return body;

@@ -49,10 +49,10 @@ final class RowPlan {
     }
 
     /**
-     * Whether the items are better run one by one, where gathers are slow. That is so if each mostly walks along its own stretch of some arrays, as over a row of a sparse
-     * matrix: lanes would gather each element, and wait for the longest stretch.
+     * Whether each item mostly walks along its own stretch of some arrays, as over a row of a sparse matrix. Lanes would gather each element, and wait for the longest
+     * stretch. No iteration waits for an earlier one's loads, so there is no latency for more vectors to hide.
      */
-    static boolean isScalar(Loops loops, Divergence divergence) {
+    static boolean walks(Loops loops, Divergence divergence) {
         Function item = loops.flow().function();
         if (loops.all().size() != 1
                 || item.privateBytes() > 0

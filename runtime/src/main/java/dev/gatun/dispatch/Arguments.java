@@ -86,6 +86,10 @@ public final class Arguments {
 
     /** The product of the extents. */
     double work() {
+        return work(extents);
+    }
+
+    static double work(long[] extents) {
         double work = 1;
         for (long extent : extents) {
             work *= (double) extent;

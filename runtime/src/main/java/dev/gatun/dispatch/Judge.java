@@ -161,9 +161,11 @@ public final class Judge {
                 }
             }
             List<Link> links = new ArrayList<>();
+            List<Integer> loans =
+                    LinkProbe.sizesFor(operations, Runtime.getRuntime().maxMemory());
             for (Device device : devices) {
                 step("copies to and from " + device.name());
-                links.addAll(LinkProbe.measure(device, devices, rehearsalNanos));
+                links.addAll(LinkProbe.measure(device, devices, loans, rehearsalNanos));
             }
             for (Operation operation : operations) {
                 for (long[] extents : operation.sizes()) {

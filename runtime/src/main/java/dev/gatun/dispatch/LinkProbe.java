@@ -12,6 +12,12 @@ import org.jspecify.annotations.Nullable;
 final class LinkProbe {
     private static final List<Integer> SIZES = List.of(1 << 8, 1 << 15, 1 << 19, 1 << 22, 1 << 25);
 
+    /** A GPU's copies reach their full rate only at about this size, and a line through the smaller ones takes a long copy for twice as slow. */
+    private static final int LARGE_SIZE = 1 << 27;
+
+    /** A profile with less work than this in each size is not worth the time and the heap of the large one. */
+    private static final long LARGE_WORK = 1 << 22;
+
     /** Until the JVM has compiled the ways of a loan and of a launch, they take many times as long as they will. */
     private static final long WARM_UP_NANOS = 150_000_000;
 
@@ -21,13 +27,25 @@ final class LinkProbe {
 
     private LinkProbe() {}
 
-    static List<Link> measure(Device device, List<Device> homes, long rehearsalNanos) {
+    /** The bytes of the loans that suit a profile of these operations. */
+    static List<Integer> sizesFor(List<Operation> operations, long heapBytes) {
+        boolean large = operations.stream()
+                .flatMap(operation -> operation.sizes().stream())
+                .anyMatch(extents -> Arguments.work(extents) >= LARGE_WORK);
+        List<Integer> sizes = new ArrayList<>(SIZES);
+        if (large && heapBytes >= 8L * LARGE_SIZE) {
+            sizes.add(LARGE_SIZE);
+        }
+        return sizes;
+    }
+
+    static List<Link> measure(Device device, List<Device> homes, List<Integer> sizes, long rehearsalNanos) {
         warmUp(device);
         List<Link> links = new ArrayList<>();
-        add(links, null, device, rehearsalNanos);
+        add(links, null, device, sizes, rehearsalNanos);
         for (Device home : homes) {
             if (!home.equals(device)) {
-                add(links, home, device, rehearsalNanos);
+                add(links, home, device, sizes, rehearsalNanos);
             }
         }
         return links;
@@ -58,11 +76,12 @@ final class LinkProbe {
     }
 
     /** A null home is Java's heap. */
-    private static void add(List<Link> links, @Nullable Device home, Device device, long rehearsalNanos) {
+    private static void add(
+            List<Link> links, @Nullable Device home, Device device, List<Integer> sizes, long rehearsalNanos) {
         for (boolean output : new boolean[] {false, true}) {
             List<Parameter> parameters = List.of(Parameter.ofArray(ByteArray.class, !output, output));
             List<Link.Sample> samples = new ArrayList<>();
-            for (int bytes : SIZES) {
+            for (int bytes : sizes) {
                 try (ByteArray onDevice = home == null ? null : home.bytes(bytes)) {
                     Object array = onDevice == null ? new byte[bytes] : onDevice;
                     Arguments call = Arguments.of(bytes, array);

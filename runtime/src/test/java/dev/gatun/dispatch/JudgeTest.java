@@ -78,6 +78,14 @@ class JudgeTest {
     }
 
     @Test
+    void theLargestLoanIsForLargeProfilesWithRoomInTheHeap() {
+        List<Operation> large = List.of(SCALE, SCALE.withSizes(List.of(new long[] {20}, new long[] {1 << 22})));
+        assertEquals(128 << 20, LinkProbe.sizesFor(large, 1 << 30).getLast());
+        assertEquals(32 << 20, LinkProbe.sizesFor(large, 512 << 20).getLast());
+        assertEquals(32 << 20, LinkProbe.sizesFor(List.of(SCALE), 1 << 30).getLast());
+    }
+
+    @Test
     void aRehearsalComesFirstAtTheLeastSizeAndLeavesNoTrace() {
         List<String> steps = new ArrayList<>();
         Set<String> rehearsed = new HashSet<>();

@@ -36,8 +36,8 @@ public final class Job {
     /** A slice that took less than this shows the cost of the claim and the clock more than that of its items. */
     private static final long MEASURABLE_NANOS = 1_000;
 
-    /** The helpers' last slices are short, so they usually end before a parked caller could be woken. */
-    private static final long SPIN_NANOS = 50_000;
+    /** Outlasts a slice on a slow core. While a parked caller is woken the helpers park too, and the next launch must wake them all. */
+    private static final long SPIN_NANOS = 2 * (long) SLICE_NANOS;
 
     private final Lanes lanes;
     private final Work work;

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lane implements Runnable {
     /** Bridges the gap between launches in a loop. Waking all of many parked threads takes about as long. */
-    private static final long SPIN_NANOS = 50_000;
+    private static final long LEAST_SPIN_NANOS = 50_000;
+
+    /** A lane that has worked for longer spins for longer, since the last slice of a slower lane is in that gap too. It does not if others may need its carrier. */
+    private static final long MOST_SPIN_NANOS = 400_000;
 
     private static final long IDLE_NANOS = 2_000_000_000L;
     private static final Object BUSY = new Object();
@@ -82,9 +85,11 @@ final class Lane implements Runnable {
         breaks.restart(quantumStart);
         do {
             thread = Thread.currentThread();
+            long start;
             do {
+                start = System.nanoTime();
                 serve();
-            } while (spin() || park());
+            } while (spin(start) || park());
             thread = null;
             status.set(ABSENT);
             // A caller who made an offer just now may have seen this thread alive.
@@ -111,13 +116,15 @@ final class Lane implements Runnable {
     }
 
     /** Returns whether an offer came. */
-    private boolean spin() {
+    private boolean spin(long workStart) {
         long start = System.nanoTime();
+        long patience =
+                crowded ? LEAST_SPIN_NANOS : Math.clamp(2 * (start - workStart), LEAST_SPIN_NANOS, MOST_SPIN_NANOS);
         if (start - quantumStart > Job.QUANTUM_NANOS) {
             letOthersRun();
         }
         while (mailbox.get() == null) {
-            if (System.nanoTime() - start > SPIN_NANOS) {
+            if (System.nanoTime() - start > patience) {
                 return false;
             }
             Thread.onSpinWait();
